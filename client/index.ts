@@ -1,0 +1,4 @@
+/** The browser half. */
+export const inject = ['slots']
+
+export function apply(): void {}

@@ -1,0 +1,3 @@
+- insert:
+    - id: sourcebook
+      name: dsh-sourcebook

@@ -1,0 +1,1 @@
+//! Finds a quotation or a literal phrase in a text.

@@ -1,0 +1,1 @@
+//! Backup, export, import and health checks.

@@ -1,0 +1,1 @@
+//! Bindings of `sourcebook_engine::sessions`.
