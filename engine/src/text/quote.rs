@@ -1,1 +1,0 @@
-//! Finds a quotation or a literal phrase in a text.
