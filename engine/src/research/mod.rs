@@ -1,1 +1,3 @@
 //! Checks claims against pages that we fetched.
+
+pub mod dates;
