@@ -193,13 +193,100 @@ html: HtmlRendering,
 keepLineEndings: boolean, };
 
 /**
- * Settings.
+ * One session's conversation, without injected context, reasoning and compaction summaries.
+ */
+export type SessionLog = { 
+/**
+ * The session's id.
+ */
+id: string, 
+/**
+ * The session's workspace.
+ */
+cwd?: string, 
+/**
+ * The latest title.
+ */
+title?: string, 
+/**
+ * The format of the log.
+ */
+version: number, 
+/**
+ * Epoch milliseconds.
+ */
+createdAt?: number, 
+/**
+ * The session that this one was forked from or started by.
+ */
+parent?: string, 
+/**
+ * Whether the log ends in the middle of a frame or a row.
+ */
+torn: boolean, 
+/**
+ * In order.
+ */
+messages: Array<SessionMessage>, 
+/**
+ * How many leading messages were copied from the parent.
+ */
+inherited: number, 
+/**
+ * Answers that broke off while they streamed, and so never became messages.
+ */
+unfinished: Array<string>, 
+/**
+ * What may be missing from the messages, and why.
+ */
+warnings: Array<string>, };
+
+/**
+ * One message of a session.
+ */
+export type SessionMessage = { 
+/**
+ * Who wrote it.
+ */
+role: SessionRole, 
+/**
+ * What was said, or what the tool returned.
+ */
+text: string, 
+/**
+ * The names of the files and images that the host attached.
+ */
+files?: Array<string>, 
+/**
+ * The tool that was called.
+ */
+tool?: string, 
+/**
+ * The call's arguments, as JSON text.
+ */
+arguments?: string, 
+/**
+ * Set when the tool's result is an error.
+ */
+failed?: boolean, };
+
+/**
+ * Who wrote a message.
+ */
+export type SessionRole = "user" | "assistant" | "tool";
+
+/**
+ * Settings for reading past sessions.
  */
 export type SessionSettings = { 
 /**
- * Whether this part is on.
+ * The host's sessions folder: absolute, or relative to `DSH_HOME`.
  */
-enabled: boolean, };
+folder: string, 
+/**
+ * Whether a session may read those of other workspaces.
+ */
+allWorkspaces: boolean, };
 
 /**
  * Settings.
