@@ -1,18 +1,23 @@
 /** Bundles the plugin and the client into `lib/`. The package has no run-time dependencies. */
-import { rmSync } from 'node:fs'
+import { rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { build } from 'esbuild'
-import { ROOT } from './run.ts'
+import { ROOT, run } from './run.ts'
 
 rmSync(join(ROOT, 'lib'), { recursive: true, force: true })
 
-await Promise.all([
+const bundles = await Promise.all([
   build({
     absWorkingDir: ROOT,
     entryPoints: ['plugin/index.ts', 'plugin/api.ts', 'plugin/cli.ts', 'plugin/parser.ts'],
     outdir: 'lib',
     bundle: true,
+    metafile: true,
     splitting: true,
+    // Less to parse, so a quicker start; names stay, for stack traces.
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 200,
     format: 'esm',
     platform: 'node',
     target: 'node22',
@@ -25,6 +30,7 @@ await Promise.all([
     entryPoints: { client: 'client/index.ts' },
     outdir: 'lib',
     bundle: true,
+    metafile: true,
     minify: true,
     charset: 'utf8',
     format: 'cjs',
@@ -36,3 +42,12 @@ await Promise.all([
     footer: { js: 'return module.exports}})' },
   }),
 ])
+
+// The release lists the licences of these packages.
+const inputs = bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs))
+const packages = inputs.flatMap((path) => /.*node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [])
+writeFileSync(join(ROOT, 'lib/bundled.json'), JSON.stringify([...new Set(packages)].toSorted()))
+
+// The library's types stand alone, so only its own file is needed.
+const declarations = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--noResolve', '--ignoreConfig']
+run(process.execPath, ['node_modules/typescript/bin/tsc', 'plugin/api.ts', ...declarations, '--outDir', 'lib/types'])

@@ -61,10 +61,15 @@ export async function installHost({
       host.log = ''
       child = spawn(process.execPath, [DSH, 'web', '--no-open', '--port', '0', ...flags], options)
       closed = once(child, 'close')
-      for (const stream of [child.stdout, child.stderr]) stream.on('data', (data) => (host.log += data))
-      host.url = await until('dsh web', () => {
-        if (child.exitCode !== null) throw new Error(`dsh web exited\n${host.log}`)
-        return /dsh web: (http:\S+)/.exec(host.log)?.[1]
+      host.url = await new Promise((resolve, reject) => {
+        for (const stream of [child.stdout, child.stderr]) {
+          stream.on('data', (data) => {
+            host.log += data
+            const url = /dsh web: (http:\S+)\s/.exec(host.log)?.[1]
+            if (url) resolve(url)
+          })
+        }
+        closed.then(() => reject(new Error(`dsh web exited\n${host.log}`)), reject)
       })
       host.api = `${host.url}/plugins/dsh-sourcebook/api`
       host.pid = child.pid
