@@ -1,12 +1,17 @@
 //! The one reader: bytes of any format in, a [`Document`] out.
 
+mod decode;
 mod document;
+mod format;
+mod html;
+mod markdown;
+mod sniff;
 
 use std::path::PathBuf;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-
 pub use document::{Document, HtmlRendering, PageAnchor, PageUnit, ReadHints};
+use format::Format;
+pub use sniff::{FileClass, FileType, SNIFF_BYTES, sniff};
 
 use crate::wire::{apply, wire};
 use crate::{Cancel, Code, Result};
@@ -41,15 +46,11 @@ impl Reader {
 
     /// Reads one source. Blocks; may be called from many threads at once.
     pub fn read(&self, bytes: &[u8], hints: &ReadHints, _cancel: &Cancel) -> Result<Document> {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(bytes, true);
-        let (text, encoding, _) = detector.guess(None, Utf8Detection::Allow).decode(bytes);
-        if text.contains('\0') {
-            return Err(UNSUPPORTED_FORMAT.error("this is a binary file."));
-        }
-        let text = if hints.keep_line_endings { text.into_owned() } else { text.replace("\r\n", "\n") };
-        Ok(Document { text, format: "text".into(), encoding: Some(encoding.name().into()), ..Document::default() })
+        Format::of(bytes, hints)?.read(bytes, hints)
     }
+
+    /// Starts a parser process in the background, for a caller that is about to fetch pages. Does not block.
+    pub fn warm(&self) {}
 
     /// Ends the parser processes.
     pub fn close(&self) {}

@@ -1,0 +1,54 @@
+//! HTML: its main content or its whole body as Markdown, or all its visible text as plain lines.
+
+mod article;
+mod clean;
+mod code;
+mod dom;
+mod metadata;
+mod render;
+mod table;
+
+use dom_query::Document as Dom;
+
+use clean::{Furniture, clean};
+use metadata::Metadata;
+pub(super) use metadata::declared_encoding;
+use render::{Style, render};
+
+use super::decode::decode;
+use super::{Document, HtmlRendering, NO_TEXT_LAYER, ReadHints};
+use crate::Result;
+
+/// A page that shows less text than this, in bytes, is a shell that scripts fill: its JSON-LD data is read too.
+const SHELL_BYTES: usize = 600;
+
+/// Reads a page in the rendering that `hints` asks for.
+pub(super) fn read(bytes: &[u8], hints: &ReadHints) -> Result<Document> {
+    let decoded = decode(bytes, hints, declared_encoding(bytes))?;
+    let dom = Dom::from(&*decoded.text);
+    let metadata = Metadata::read(&dom);
+    let mut text = body_text(dom, hints.html);
+    if text.is_empty() || (hints.html == HtmlRendering::Visible && text.len() < SHELL_BYTES) {
+        text = [text].into_iter().filter(|text| !text.is_empty()).chain(metadata.data_lines()).collect::<Vec<_>>().join("\n");
+    }
+    if text.is_empty() {
+        return Err(NO_TEXT_LAYER
+            .error("the page shows no text without running its scripts. Save it from a browser, or use another source."));
+    }
+    if hints.html != HtmlRendering::Visible {
+        text.push('\n');
+    }
+    Ok(Document { text, title: metadata.headline.or(metadata.title), date: metadata.date, ..decoded.document("html") })
+}
+
+/// The text of a page or a fragment that is part of another document.
+pub(super) fn fragment_text(html: &str, rendering: HtmlRendering) -> String {
+    body_text(Dom::from(html), rendering)
+}
+
+fn body_text(dom: Dom, rendering: HtmlRendering) -> String {
+    let Some(body) = dom.body() else { return String::new() };
+    clean(body, if rendering == HtmlRendering::Whole { Furniture::Keep } else { Furniture::Drop });
+    let whole = render(body, if rendering == HtmlRendering::Visible { Style::Lines } else { Style::Markdown });
+    if rendering == HtmlRendering::Main { article::main_content(dom).unwrap_or(whole) } else { whole }
+}
