@@ -110,6 +110,58 @@ attachments: AttachmentSettings,
 citations: CitationSettings, };
 
 /**
+ * How a page was reached.
+ */
+export type FetchRoute = "direct" | "fake_ip" | "proxy" | "intranet";
+
+/**
+ * Sources after sanitising, merging and filtering.
+ */
+export type FilteredSources = { 
+/**
+ * What is left, in the provider's order, with URLs redacted.
+ */
+sources: Array<WebSource>, 
+/**
+ * How many were off the allowlist or had an unusable URL.
+ */
+filteredOut: number, };
+
+/**
+ * What the host's provider is asked.
+ */
+export type HostQuery = { 
+/**
+ * The query, with `site:` operators for the allowlist.
+ */
+query: string, 
+/**
+ * The most sources wanted.
+ */
+maxResults: number, };
+
+/**
+ * What came of asking it.
+ */
+export type HostReply = { "outcome": "found", 
+/**
+ * Its results, unsanitised.
+ */
+sources: Array<WebSource>, 
+/**
+ * Whether it had more.
+ */
+truncated: boolean, } | { "outcome": "unavailable", 
+/**
+ * The host's words.
+ */
+reason: string, } | { "outcome": "failed", 
+/**
+ * The host's words.
+ */
+reason: string, };
+
+/**
  * How HTML is turned into text.
  */
 export type HtmlRendering = "source" | "whole" | "main" | "visible";
@@ -122,6 +174,27 @@ export type KnowledgeSettings = {
  * Whether this part is on.
  */
 enabled: boolean, };
+
+/**
+ * The values of the variables that decide how the network is reached.
+ */
+export type NetworkEnvironment = { 
+/**
+ * `HTTPS_PROXY`, or else `ALL_PROXY`.
+ */
+httpsProxy?: string, 
+/**
+ * `HTTP_PROXY`, or else `ALL_PROXY`.
+ */
+httpProxy?: string, 
+/**
+ * `NO_PROXY`.
+ */
+noProxy?: string, 
+/**
+ * `NODE_EXTRA_CA_CERTS`: a PEM file of authorities to trust besides the system's.
+ */
+extraCaCerts?: string, };
 
 /**
  * Where a passage's text came from.
@@ -144,6 +217,43 @@ startLine: number,
  * A sheet's name.
  */
 name?: string, };
+
+/**
+ * One unbroken slice of a fetched page's text.
+ */
+export type PageEvidence = { 
+/**
+ * Where the redirects ended, redacted.
+ */
+finalUrl: string, 
+/**
+ * The slice.
+ */
+excerpt: string, 
+/**
+ * Where it starts in the page's text, in UTF-16 code units.
+ */
+excerptStart: number, 
+/**
+ * Where it ends, in UTF-16 code units.
+ */
+excerptEnd: number, 
+/**
+ * When the page arrived.
+ */
+retrievedAt: string, 
+/**
+ * SHA-256 of the page's whole text.
+ */
+contentSha256: string, 
+/**
+ * How the page was reached.
+ */
+route: FetchRoute, 
+/**
+ * The page of a PDF, or the slide or sheet, on which the slice starts.
+ */
+page?: number, };
 
 /**
  * What a document is divided into.
@@ -191,6 +301,32 @@ html: HtmlRendering,
  * Keeps a text file's CRLF line ends, which otherwise become LF.
  */
 keepLineEndings: boolean, };
+
+/**
+ * Who searches.
+ */
+export type SearchBackend = "deepseek" | "messages" | "host";
+
+/**
+ * How a search would go now.
+ */
+export type SearchSetup = { 
+/**
+ * The back end that would be used; absent when there is none.
+ */
+backend?: SearchBackend, 
+/**
+ * Where the query and the key would be sent.
+ */
+endpoint?: string, 
+/**
+ * The proxy for HTTPS, without its user name and password.
+ */
+proxy?: string, 
+/**
+ * What stops searching or fetching, each with its code and what to set.
+ */
+problems: Array<string>, };
 
 /**
  * One session's conversation, without injected context, reasoning and compaction summaries.
@@ -289,10 +425,103 @@ folder: string,
 allWorkspaces: boolean, };
 
 /**
- * Settings.
+ * Settings of web search and fetching.
  */
 export type WebSettings = { 
 /**
- * Whether this part is on.
+ * The back end to use. Without one, it is chosen for each search.
  */
-enabled: boolean, };
+backend?: SearchBackend, 
+/**
+ * The name under which the key is looked up, for messages that say what to set.
+ */
+apiKeyEnv: string, 
+/**
+ * A Messages endpoint that the user named.
+ */
+baseUrl?: string, 
+/**
+ * The model that searches on the Messages route.
+ */
+model: string, 
+/**
+ * The `anthropic-version` header.
+ */
+apiVersion: string, 
+/**
+ * The most tokens that the searching model may write.
+ */
+maxTokens: number, 
+/**
+ * The most searches that it may run for one request.
+ */
+maxUses: number, 
+/**
+ * The most sources that one search returns.
+ */
+maxResults: number, 
+/**
+ * How many of them `verified_search` opens.
+ */
+maxExcerpts: number, 
+/**
+ * The time limit of a search, in milliseconds.
+ */
+searchTimeoutMs: number, 
+/**
+ * How long `verified_search` waits for its pages, in milliseconds.
+ */
+excerptTimeoutMs: number, 
+/**
+ * The time limit of fetching one page, in milliseconds.
+ */
+fetchTimeoutMs: number, 
+/**
+ * The time limit of a research call, in milliseconds.
+ */
+researchTimeoutMs: number, 
+/**
+ * The most sources that a research call returns.
+ */
+researchMaxResults: number, 
+/**
+ * The largest HTML or text page, in bytes after decompression.
+ */
+maxPageBytes: number, 
+/**
+ * The largest PDF or other document, in bytes after decompression.
+ */
+maxDocumentBytes: number, 
+/**
+ * Hosts that the guard lets through: `host`, `*.domain` or an address, each with an optional port.
+ */
+intranetHosts: Array<string>, 
+/**
+ * Address ranges, in CIDR form, that a VPN's resolver hands out for public names.
+ */
+fakeIpRanges: Array<string>, 
+/**
+ * The variables that decide how the network is reached.
+ */
+environment: NetworkEnvironment, };
+
+/**
+ * A search result.
+ */
+export type WebSource = { 
+/**
+ * The page's address.
+ */
+url: string, 
+/**
+ * The title that the provider gives it.
+ */
+title?: string, 
+/**
+ * Text that the provider gives for it, which need not be the page's own.
+ */
+snippet?: string, 
+/**
+ * The provider's date label, unparsed.
+ */
+publishedAt?: string, };

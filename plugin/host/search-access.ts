@@ -1,0 +1,35 @@
+/** What a call brings along to search with: the key as it is now, and the host's own provider. */
+import type { HostQuery, HostReply, SearchAccess } from '#native'
+import type { Book } from '../book.ts'
+import { messageOf } from '../errors.ts'
+import { credential, probe } from './probes.ts'
+import type { HostCall } from './types.ts'
+
+/** The host's codes for a provider that is not set up, as against one that failed. */
+const NOT_SET_UP = /^WEB_PROVIDER_(.*MISSING|.*UNAVAILABLE|AMBIGUOUS)$/
+
+/** Runs `work` with the means to search. What the host's provider is still doing afterwards is cancelled. */
+export async function withSearchAccess<T>(
+  { book, host }: { book: Book; host?: HostCall },
+  work: (access: SearchAccess) => T | Promise<T>,
+): Promise<T> {
+  const { apiKey, apiKeyEnv } = book.config.search
+  const web = probe(host?.context, 'web')
+  const finished = new AbortController()
+  const hostSearch =
+    web &&
+    (async (query: HostQuery): Promise<HostReply> => {
+      try {
+        const { sources, truncated } = await web.search(query, finished.signal)
+        return { outcome: 'found', sources, truncated: Boolean(truncated) }
+      } catch (error) {
+        const code = String((error as { code?: unknown } | undefined)?.code)
+        return { outcome: NOT_SET_UP.test(code) ? 'unavailable' : 'failed', reason: messageOf(error) }
+      }
+    })
+  try {
+    return await work({ apiKey: apiKey?.trim() || (await credential(host?.context, apiKeyEnv)), hostSearch })
+  } finally {
+    finished.abort()
+  }
+}
