@@ -37,7 +37,15 @@ export type CitationSettings = {
 /**
  * Whether receipts are recorded.
  */
-enabled: boolean, };
+enabled: boolean, 
+/**
+ * Days after its last use for which a session's receipts are kept. With none, they never expire.
+ */
+retentionDays?: number, 
+/**
+ * The size, in bytes, above which the oldest receipts go. With none, there is no limit.
+ */
+maxBytes?: number, };
 
 /**
  * The text of one source.
@@ -301,6 +309,27 @@ html: HtmlRendering,
  * Keeps a text file's CRLF line ends, which otherwise become LF.
  */
 keepLineEndings: boolean, };
+
+/**
+ * How much is kept.
+ */
+export type ReceiptUsage = { 
+/**
+ * Sessions that have receipts.
+ */
+sessions: number, 
+/**
+ * Passages shown.
+ */
+receipts: number, 
+/**
+ * Whole web pages.
+ */
+pages: number, 
+/**
+ * Bytes that all of it takes, roughly.
+ */
+bytes: number, };
 
 /**
  * Who searches.
