@@ -1,0 +1,150 @@
+//! Turns scored chunks into passages: overlapping ones are merged, and no document crowds out the rest.
+
+use std::collections::BinaryHeap;
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use super::{Corpus, Passage};
+use crate::Result;
+use crate::text::{Chunk, Query, count_breaks};
+
+/// Each further passage of a document counts this much of the one before.
+const CROWDING: f32 = 0.7;
+/// The most chunks that one passage is merged from.
+const MAX_MERGED: usize = 3;
+
+/// The highest of scores that are not negative. Their bits order as they do, which the compiler can vectorise.
+pub(super) fn highest(scores: &[f32]) -> f32 {
+    f32::from_bits(scores.iter().map(|score| score.to_bits() as i32).fold(0, i32::max) as u32)
+}
+
+/// A document that still has a chunk to offer. The best comes first, and of equals the one added last.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Offer {
+    score_bits: u32,
+    document: usize,
+    slots: (usize, usize),
+}
+
+/// What has been taken from one document.
+struct Taken {
+    /// Its matching slots, the best last.
+    queue: Vec<usize>,
+    /// The factor on its next passage.
+    damping: f32,
+}
+
+/// The best passages, and the slot of the best chunk among them.
+///
+/// `stands_alone` says whether the part of a chunk that no passage holds yet deserves a passage of its own.
+pub(super) fn pick(
+    corpus: &mut impl Corpus,
+    query: &Query,
+    scores: &[f32],
+    limit: usize,
+    stands_alone: impl Fn(&str) -> bool,
+) -> Result<(Vec<Passage>, Option<usize>)> {
+    let offer = |(document, slots): (usize, Range<usize>)| {
+        let score_bits = highest(&scores[slots.clone()]).to_bits();
+        (score_bits > 0).then_some(Offer { score_bits, document, slots: (slots.start, slots.end) })
+    };
+    let mut offers: BinaryHeap<Offer> = corpus.documents().filter_map(offer).collect();
+    let mut taken: FxHashMap<usize, Taken> = FxHashMap::default();
+    let mut picked = Picked::default();
+    let mut best = None;
+    while picked.0.len() < limit
+        && let Some(offer @ Offer { document, slots: (first, end), .. }) = offers.pop()
+    {
+        let state = taken.entry(document).or_insert_with(|| {
+            let mut queue: Vec<usize> = (first..end).rev().filter(|&slot| scores[slot] > 0.0).collect();
+            queue.sort_by_key(|&slot| scores[slot].to_bits());
+            Taken { queue, damping: 1.0 }
+        });
+        let Some(slot) = state.queue.pop() else { continue };
+        let (chunk, text) = corpus.chunk(document, slot - first)?;
+        if !query.excludes(&text) {
+            best.get_or_insert(slot);
+            let passage = passage_of(document, &chunk, text, f32::from_bits(offer.score_bits));
+            if picked.add(passage, |rest| !query.matches(rest).is_empty(), &stands_alone) {
+                state.damping *= CROWDING;
+            }
+        }
+        if let Some(&next) = state.queue.last() {
+            offers.push(Offer { score_bits: (scores[next] * state.damping).to_bits(), ..offer });
+        }
+    }
+    Ok((picked.0.into_iter().map(|(passage, _)| passage).collect(), best))
+}
+
+fn passage_of(document: usize, chunk: &Chunk, text: String, score: f32) -> Passage {
+    let Chunk { range, start_line } = chunk.clone();
+    Passage { document, range, start_line, end_line: start_line + count_breaks(&text), text, score }
+}
+
+impl Passage {
+    /// The part within `range`, less the line breaks at its ends.
+    fn narrowed(&self, range: Range<usize>) -> Passage {
+        let (from, to) = (range.start - self.range.start, range.end - self.range.start);
+        let rest = self.text[from..to].trim_start_matches(['\r', '\n']);
+        let skipped = to - rest.len();
+        let text = rest.trim_end_matches(['\r', '\n']);
+        let start = self.range.start + skipped;
+        let start_line = self.start_line + count_breaks(&self.text[..skipped]);
+        passage_of(self.document, &Chunk { range: start..start + text.len(), start_line }, text.into(), self.score)
+    }
+
+    /// Grows to hold `other`, which overlaps it.
+    fn absorb(&mut self, other: &Passage) {
+        if other.range.end > self.range.end {
+            self.text.push_str(&other.text[self.range.end - other.range.start..]);
+            (self.range.end, self.end_line) = (other.range.end, other.end_line);
+        }
+        if other.range.start < self.range.start {
+            self.text.insert_str(0, &other.text[..self.range.start - other.range.start]);
+            (self.range.start, self.start_line) = (other.range.start, other.start_line);
+        }
+    }
+}
+
+/// The passages so far, each with the number of chunks in it.
+#[derive(Default)]
+struct Picked(Vec<(Passage, usize)>);
+
+impl Picked {
+    /// Merges `new` with the passages that it overlaps, or adds what they lack. Says whether there is one more.
+    fn add(&mut self, new: Passage, has_match: impl Fn(&str) -> bool, stands_alone: impl Fn(&str) -> bool) -> bool {
+        let overlaps = |old: &Passage| {
+            old.document == new.document && old.range.start < new.range.end && new.range.start < old.range.end
+        };
+        let neighbours: Vec<usize> = (0..self.0.len()).filter(|&at| overlaps(&self.0[at].0)).collect();
+        let Some((&first, others)) = neighbours.split_first() else {
+            self.0.push((new, 1));
+            return true;
+        };
+        let mut unseen = new.range.clone();
+        for old in neighbours.iter().map(|&at| &self.0[at].0.range) {
+            if old.start <= new.range.start {
+                unseen.start = unseen.start.max(old.end);
+            } else {
+                unseen.end = unseen.end.min(old.start);
+            }
+        }
+        let Some(rest) = (!unseen.is_empty()).then(|| new.narrowed(unseen)).filter(|rest| has_match(&rest.text)) else {
+            return false;
+        };
+        let chunks = 1 + neighbours.iter().map(|&at| self.0[at].1).sum::<usize>();
+        if chunks > MAX_MERGED {
+            let is_added = stands_alone(&rest.text);
+            self.0.extend(is_added.then_some((rest, 1)));
+            return is_added;
+        }
+        self.0[first].0.absorb(&new);
+        self.0[first].1 = chunks;
+        for &at in others.iter().rev() {
+            let (other, _) = self.0.remove(at);
+            self.0[first].0.absorb(&other);
+        }
+        false
+    }
+}
