@@ -332,6 +332,61 @@ pages: number,
 bytes: number, };
 
 /**
+ * What a repair found and did.
+ */
+export type RepairReport = { 
+/**
+ * The sessions folder.
+ */
+folder: string, 
+/**
+ * How many logs were looked at.
+ */
+checked: number, 
+/**
+ * Those that are not known to be healthy.
+ */
+logs: Array<RepairedLog>, };
+
+/**
+ * What became of a log.
+ */
+export type RepairStatus = "poisoned" | "repaired" | "in_use" | "failed" | "unreadable";
+
+/**
+ * One log that is not known to be healthy.
+ */
+export type RepairedLog = { 
+/**
+ * The log.
+ */
+path: string, 
+/**
+ * The session's id.
+ */
+sessionId?: string, 
+/**
+ * What became of it.
+ */
+status: RepairStatus, 
+/**
+ * Notices with the system role, which stop every host from loading the log.
+ */
+systemNotices: number, 
+/**
+ * `filefix/files` rows, which stop later hosts from upgrading it.
+ */
+pluginRows: number, 
+/**
+ * The log as it was.
+ */
+backup?: string, 
+/**
+ * Why it was left as it is.
+ */
+reason?: string, };
+
+/**
  * Who searches.
  */
 export type SearchBackend = "deepseek" | "messages" | "host";
@@ -356,6 +411,134 @@ proxy?: string,
  * What stops searching or fetching, each with its code and what to set.
  */
 problems: Array<string>, };
+
+/**
+ * One line of the list.
+ */
+export type SessionEntry = { 
+/**
+ * The session's id.
+ */
+sessionId: string, 
+/**
+ * Its title, or else the start of its first message.
+ */
+title?: string, 
+/**
+ * Epoch milliseconds.
+ */
+createdAt?: number, 
+/**
+ * When its log was last written, in epoch milliseconds.
+ */
+updatedAt: number, 
+/**
+ * Its log's size on the disk, in bytes.
+ */
+size: number, 
+/**
+ * The format of its log.
+ */
+version: number, 
+/**
+ * Its workspace.
+ */
+cwd?: string, 
+/**
+ * The session that it was forked from or started by.
+ */
+parent?: string, 
+/**
+ * Whether an agent started it.
+ */
+subagent: boolean, 
+/**
+ * Whether it is the caller's own.
+ */
+current: boolean, 
+/**
+ * Why its log cannot be read.
+ */
+problem?: string, };
+
+/**
+ * A passage of a transcript.
+ */
+export type SessionHit = { 
+/**
+ * Always `session`.
+ */
+kind: string, 
+/**
+ * What a citation calls the transcript: `session:<id>`.
+ */
+path: string, 
+/**
+ * The session's id.
+ */
+sessionId: string, 
+/**
+ * The session's title.
+ */
+title?: string, 
+/**
+ * When the session was created, in epoch milliseconds.
+ */
+createdAt?: number, 
+/**
+ * Counted from 1.
+ */
+startLine: number, 
+/**
+ * Included.
+ */
+endLine: number, 
+/**
+ * Where the passage starts, in UTF-8 bytes of the transcript.
+ */
+offset: number, 
+/**
+ * An exact slice of the transcript.
+ */
+text: string, 
+/**
+ * Higher is better.
+ */
+score: number, };
+
+/**
+ * Sessions, the last written first.
+ */
+export type SessionList = { 
+/**
+ * The part that was asked for.
+ */
+sessions: Array<SessionEntry>, 
+/**
+ * How many the caller may read.
+ */
+total: number, 
+/**
+ * Where the next part starts.
+ */
+nextOffset?: number, 
+/**
+ * Whether other workspaces are included.
+ */
+allWorkspaces: boolean, };
+
+/**
+ * Which part of the list to give.
+ */
+export type SessionListRequest = { 
+/**
+ * How many sessions to pass over.
+ */
+offset: number, 
+/**
+ * The most to give.
+ */
+limit: number, };
 
 /**
  * One session's conversation, without injected context, reasoning and compaction summaries.
@@ -441,6 +624,48 @@ failed?: boolean, };
 export type SessionRole = "user" | "assistant" | "tool";
 
 /**
+ * What to look for, and where.
+ */
+export type SessionSearchRequest = { 
+/**
+ * Words, or a phrase in quotes.
+ */
+query: string, 
+/**
+ * One session's id, or the start of it. Without it, all that the caller may read are searched, except its own.
+ */
+sessionId?: string, 
+/**
+ * The most hits to give.
+ */
+limit: number, };
+
+/**
+ * The best passages, best first.
+ */
+export type SessionSearchResult = { 
+/**
+ * The passages.
+ */
+hits: Array<SessionHit>, 
+/**
+ * How many sessions were searched.
+ */
+searched: number, 
+/**
+ * Whether even the best hit has little of the query.
+ */
+weak: boolean, 
+/**
+ * Whether a quoted phrase is nowhere, so that its words were ranked instead.
+ */
+phraseNotFound: boolean, 
+/**
+ * What was left out, and why.
+ */
+warnings: Array<string>, };
+
+/**
  * Settings for reading past sessions.
  */
 export type SessionSettings = { 
@@ -452,6 +677,76 @@ folder: string,
  * Whether a session may read those of other workspaces.
  */
 allWorkspaces: boolean, };
+
+/**
+ * One page of a transcript.
+ */
+export type TranscriptPage = { 
+/**
+ * The session's id.
+ */
+sessionId: string, 
+/**
+ * What a citation calls the transcript: `session:<id>`.
+ */
+path: string, 
+/**
+ * The session's title.
+ */
+title?: string, 
+/**
+ * Epoch milliseconds.
+ */
+createdAt?: number, 
+/**
+ * The session whose messages this one starts with.
+ */
+forkedFrom?: string, 
+/**
+ * The page's first line, counted from 1.
+ */
+startLine: number, 
+/**
+ * The page. The middle of a long tool result is replaced by a line that says how to see it.
+ */
+text: string, 
+/**
+ * Where the page starts, in UTF-8 bytes of the transcript.
+ */
+offset: number, 
+/**
+ * Where the next page starts.
+ */
+nextOffset?: number, 
+/**
+ * Whether there is a next page.
+ */
+more: boolean, 
+/**
+ * The transcript's length, in UTF-8 bytes.
+ */
+total: number, 
+/**
+ * Whether the log ends in the middle of a row.
+ */
+torn: boolean, 
+/**
+ * What may be missing, and why.
+ */
+warnings: Array<string>, };
+
+/**
+ * Which page of which transcript to give.
+ */
+export type TranscriptRequest = { 
+/**
+ * A session's id, or the start of one.
+ */
+sessionId: string, 
+/**
+ * Where the page starts, in UTF-8 bytes of the transcript.
+ */
+offset: number, };
 
 /**
  * Settings of web search and fetching.

@@ -86,6 +86,7 @@ impl Engine {
     /// Ends all background work, writes what is pending and releases every file and process.
     pub fn close(&self) {
         self.web.close();
+        self.sessions.close();
         self.attachments.close();
         self.knowledge.close();
         self.receipts.close();

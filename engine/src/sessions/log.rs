@@ -183,8 +183,11 @@ pub(super) fn unreadable(path: &Path) -> impl Fn(io::Error) -> Error {
         io::ErrorKind::InvalidData => {
             DAMAGED.error(format!("the session log {} is corrupt ({error}). Restore it from a backup.", path.display()))
         }
-        io::ErrorKind::FileTooLarge => Code::TOO_LARGE
-            .error(format!("{} has a row over {} MB, which no host writes.", path.display(), MAX_ROW_BYTES >> 20)),
+        io::ErrorKind::FileTooLarge => Code::TOO_LARGE.error(format!(
+            "{} has a row over {} MB, which no host writes.",
+            path.display(),
+            MAX_ROW_BYTES >> 20
+        )),
         _ => Error::reading(path)(error),
     }
 }
@@ -295,11 +298,9 @@ impl<Visit: FnMut(Message) -> Result<()>> Decoder<Visit> {
 
     fn tool_result(&mut self, row: Row<Body>) -> Result<()> {
         let body = row.data.unwrapped();
-        let call_id = body.tool_call_id.as_ref().or(body.content.tool_call_id.as_ref());
-        let called = call_id.and_then(|id| self.open_calls.remove(id));
+        let called = body.call_id().and_then(|id| self.open_calls.remove(id));
         let (name, arguments) = called.map(|called| (called.name.0, called.arguments.0)).unwrap_or_default();
-        let failed = body.is_error.or(body.content.is_error) == Some(true);
-        let call = ToolCall { name, arguments, failed, nested: false };
+        let call = ToolCall { name, arguments, failed: body.failed(), nested: false };
         self.emit(MessageKind::Tool(call), body.id, body.content, (row.seq, row.time))
     }
 

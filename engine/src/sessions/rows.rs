@@ -77,14 +77,24 @@ pub struct Body {
     #[serde(default)]
     pub content: Content,
     #[serde(alias = "callId")]
-    pub tool_call_id: Option<String>,
-    pub is_error: Option<bool>,
+    tool_call_id: Option<String>,
+    is_error: Option<bool>,
 }
 
 impl Body {
     /// The message itself. User messages, and all messages of the earliest logs, have no wrapper.
     pub fn unwrapped(mut self) -> Self {
         self.message.take().map_or(self, |message| *message)
+    }
+
+    /// The call that a tool's result answers.
+    pub fn call_id(&self) -> Option<&String> {
+        self.tool_call_id.as_ref().or(self.content.tool_call_id.as_ref())
+    }
+
+    /// Whether a tool's result is an error.
+    pub fn failed(&self) -> bool {
+        self.is_error.or(self.content.is_error) == Some(true)
     }
 }
 
