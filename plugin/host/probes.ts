@@ -1,6 +1,7 @@
 /** Everything that some hosts lack, or that moved between versions. No other module asks what the host has. */
+import { createReadStream } from 'node:fs'
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import type { Agent, Disposer, HostContext, SessionHeader } from './types.ts'
+import type { Agent, Disposer, HostContext, ModelRoute, SessionHeader, UserMessage } from './types.ts'
 
 /** A host job's hooks, as `jobs.start` wants them. */
 export interface JobHooks {
@@ -15,6 +16,35 @@ export interface HostSearchResult {
   truncated: boolean
 }
 
+/** A picture in the host's own store, as an `image` block refers to it. */
+export interface HostImage {
+  attachmentId: string
+  mediaType: string
+  bytes: number
+  width: number
+  height: number
+  name?: string
+}
+
+/** A file that a host from 0.1.3 on received itself, as a `file` block refers to it. */
+export interface HostFile {
+  attachmentId: string
+  name: string
+  bytes: number
+}
+
+interface ModelInfo {
+  id: string
+  name: string
+  inputModalities?: readonly string[]
+}
+
+interface ModelChunk {
+  type: string
+  text?: string
+  reason?: { kind: string; failure?: { message: string } }
+}
+
 interface Services {
   agents: { list(): Agent[]; get(id: string): Agent | undefined }
   agentPresets: { composedPreset?(context: HostContext): string | undefined }
@@ -27,10 +57,23 @@ interface Services {
       signal: AbortSignal
     }): Promise<string>
   }
+  attachments: {
+    imageLimits?: { maxImageBytes?: number; maxImageDimension?: number; maxImagesPerMessage?: number }
+    saveImage(image: { data: Uint8Array; mediaType: string; name?: string }): Promise<HostImage>
+    saveFileStream?: unknown
+    readFileStream?(file: HostFile): AsyncIterable<Uint8Array> | Promise<AsyncIterable<Uint8Array>>
+    fileHostPath?(file: HostFile): string | undefined
+  }
   connection: { requestRejection?(request: IncomingMessage): number | undefined }
   credentials: { resolve(name: string): Promise<{ value: string } | undefined> }
   jobs: { start(job: { kind: string; label: string; owner?: Agent; run(): JobHooks }): string }
   launchEnvironment: { get(name: string): { value: string } | undefined }
+  llm: {
+    listProviders(): { id: string; name: string }[]
+    listModels(provider: string): Promise<ModelInfo[]>
+    resolveModelInfo(provider: string, model: string, signal?: AbortSignal): Promise<ModelInfo>
+    stream(request: ModelRoute & { messages: UserMessage[]; signal?: AbortSignal }): AsyncIterable<ModelChunk>
+  }
   loader: {
     await?(): Promise<void>
     entries?(): Iterable<{ disabled?: boolean; options: { id: string; name: string } }>
@@ -95,4 +138,58 @@ export function admissionRules(host: HostContext): ((request: IncomingMessage) =
   const connection = probe(host, 'connection')
   if (connection?.requestRejection) return connection.requestRejection.bind(connection)
   return (probe(host, 'webRuntime') ?? probe(host, 'webStartup'))?.trustedHosts ?? []
+}
+
+/** Whether the session's sandbox lets a tool write into the workspace. Without a host there is no sandbox. */
+export function mayWrite(host: HostContext | undefined, agent: Agent | undefined): boolean {
+  const policy = probe(host, 'sandboxPolicy')
+  if (!policy) return true
+  const mode = agent && policy.resolve({ session: agent.session }).mode
+  return mode === 'workspace-write' || mode === 'danger-full-access'
+}
+
+/** Whether the host's composer takes any file itself, as it does from 0.1.3. */
+export function hostTakesFiles(host: HostContext): boolean {
+  const store = probe(host, 'attachments')
+  return Boolean(store?.saveFileStream ?? store?.fileHostPath)
+}
+
+/** The bytes of a file that the host received. */
+export async function openHostFile(host: HostContext, file: HostFile): Promise<AsyncIterable<Uint8Array>> {
+  const store = probe(host, 'attachments')
+  if (store?.readFileStream) return store.readFileStream(file)
+  const path = store?.fileHostPath?.(file)
+  if (!path) throw new Error('this host does not let plugins read its uploads')
+  return createReadStream(path)
+}
+
+/** The ids of the messages that wait in an agent's inbox, if this host shows them. */
+export function waitingMessages(agent: Agent): string[] | undefined {
+  const { nextTurn, nextStep } = (agent as { inbox?: Partial<Record<string, UserMessage[]>> }).inbox ?? {}
+  return nextTurn && nextStep && [...nextTurn, ...nextStep].map(({ id }) => id)
+}
+
+const assembledRoutes = new WeakMap<Agent, Partial<ModelRoute>>()
+
+/** A model that was just picked is in no request yet. It first shows when the step's prompt is assembled. */
+export function watchModelRoutes(host: HostContext): void {
+  type Assembly = { variables?: Partial<ModelRoute> } | undefined
+  async function note(_: unknown, context: { agent?: Agent } | undefined, next: () => Promise<Assembly>) {
+    const assembly = await next()
+    if (context?.agent) assembledRoutes.set(context.agent, { ...assembly?.variables })
+    return assembly
+  }
+  host.on('system-prompt/assemble', note, true)
+}
+
+/** The model that an agent's present step goes to. */
+export function modelRouteOf(agent: Agent): ModelRoute | undefined {
+  const { options, session } = agent as Agent & {
+    options?: Partial<ModelRoute>
+    session: { requestHeader?(): { config?: Partial<ModelRoute> } | undefined }
+  }
+  for (const route of [assembledRoutes.get(agent), session.requestHeader?.()?.config, options]) {
+    if (route?.provider && route.model) return { provider: route.provider, model: route.model }
+  }
+  return undefined
 }

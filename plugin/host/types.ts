@@ -15,6 +15,20 @@ export interface SessionHeader {
   agentPreset?: string
 }
 
+export interface UserMessage {
+  id: string
+  role: 'user'
+  content: ContentBlock[]
+  /** `kind` is `user` for what a person sent. */
+  source: { kind: string } & Record<string, unknown>
+}
+
+/** A model, and who serves it. */
+export interface ModelRoute {
+  provider: string
+  model: string
+}
+
 export interface Agent {
   /** The session's id. */
   id: string
@@ -43,8 +57,8 @@ export interface HostContext {
   tools: ToolRegistry
   /** Use `probe` instead. */
   get(service: string): unknown
-  /** The listener declares its own payload. */
-  on<Args extends unknown[]>(event: string, listener: (...args: Args) => unknown): Disposer
+  /** The listener declares its own payload. With `prepend` it runs first, and so sees a waterfall's last word. */
+  on<Args extends unknown[]>(event: string, listener: (...args: Args) => unknown, prepend?: boolean): Disposer
   /** Runs `setup` now, and what it returns on unload. */
   effect(setup: () => () => unknown): unknown
   /** Runs `setup` whenever all of `services` exist. */
