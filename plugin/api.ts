@@ -1,8 +1,27 @@
 /** `dsh-sourcebook/api`: the same tools with no host. */
 import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
+import type { Document } from '#native'
 import { Book } from './book.ts'
 import type { ConfigInput } from './config/index.ts'
+import { extract } from './extract.ts'
+
+export type { Document }
+
+/** What is known about a file besides its bytes. */
+export interface ExtractOptions {
+  /** The file's name. It tells HTML and notebooks from other text. */
+  name?: string
+  /** The `Content-Type` that the bytes came with. */
+  contentType?: string
+  /** Where the bytes were fetched from. Nothing is fetched. */
+  url?: string
+  /** The text's encoding, such as `gb18030`. Detected by default. */
+  encoding?: string
+  /** What to keep of HTML. The default is `main` with a `url`, and `whole` without. */
+  html?: 'main' | 'whole' | 'visible' | 'source'
+  signal?: AbortSignal
+}
 
 export interface SourcebookOptions {
   /** `DSH_HOME`. Defaults to that variable, then to `~/.dsh`. */
@@ -17,6 +36,11 @@ export interface SourcebookOptions {
 export interface Sourcebook {
   /** Runs a tool and gives its JSON value. Rejects with an `Error` that has a `code`. */
   call(tool: string, args?: unknown, options?: { signal?: AbortSignal }): Promise<unknown>
+  /**
+   * Reads the text of a file. Rejects with `ENCRYPTED`, `NO_TEXT_LAYER`, `UNSUPPORTED_FORMAT`, `DAMAGED`
+   * or `TOO_LARGE`; a file that is partly readable gives that part and `warnings`.
+   */
+  extract(bytes: Uint8Array | ArrayBuffer, options?: ExtractOptions): Promise<Document>
   /** Cancels running calls, and releases every file and process. */
   close(): Promise<void>
 }
@@ -31,6 +55,7 @@ export async function openSourcebook(options: SourcebookOptions = {}): Promise<S
   const caller = { session: `library-${randomUUID()}`, workspace: resolve(options.workspace ?? '.') }
   return {
     call: (tool, args, { signal } = {}) => book.run(tool, args, { caller, signal }),
+    extract: (bytes, { signal, ...hints } = {}) => extract(book, bytes, hints, { caller, signal }),
     close: () => book.close(),
   }
 }

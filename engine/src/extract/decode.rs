@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::{Encoding, UTF_8};
 
+use super::markdown::tidy_lines;
 use super::sniff::{SNIFF_BYTES, looks_like_text};
-use super::{Document, ReadHints, UNSUPPORTED_FORMAT};
+use super::{Document, HtmlRendering, ReadHints, UNSUPPORTED_FORMAT};
 use crate::{Code, Result};
 
 /// How much the detector is shown past the leading ASCII, in bytes. It is slow, and sure long before.
@@ -23,7 +24,8 @@ impl Decoded<'_> {
     /// An empty document that states the encoding, and warns if it did not fit.
     pub fn document(&self, format: &str) -> Document {
         let name = self.encoding.name();
-        let warning = || format!("Some bytes are not valid {name} and appear as \u{FFFD}. Set `encoding` if it is another.");
+        let warning =
+            || format!("Some bytes are not valid {name} and appear as \u{FFFD}. Set `encoding` if it is another.");
         Document {
             format: format.into(),
             encoding: Some(name.into()),
@@ -91,6 +93,9 @@ pub(super) fn plain_text(bytes: &[u8], hints: &ReadHints) -> Result<Document> {
             text = text.replace('\0', "\u{FFFD}").into();
             document.warnings.push("The text holds NUL bytes, which appear as \u{FFFD}.".into());
         }
+    }
+    if hints.html == HtmlRendering::Visible {
+        text = tidy_lines(&text).collect::<Vec<_>>().join("\n").into();
     }
     if text.is_empty() {
         document.warnings.push("The file is empty.".into());

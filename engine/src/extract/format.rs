@@ -1,9 +1,10 @@
 //! Chooses the converter for some bytes, and runs it.
 
 use super::decode::{decode, plain_text};
-use super::markdown::one_line;
 use super::sniff::{self, FileClass, SNIFF_BYTES, sniff};
-use super::{DAMAGED, Document, HtmlRendering, ReadHints, UNSUPPORTED_FORMAT, html};
+use super::{
+    DAMAGED, Document, HtmlRendering, ReadHints, UNSUPPORTED_FORMAT, feed, html, notebook, office, package, pdf,
+};
 use crate::Result;
 
 /// Which converter a source needs.
@@ -55,39 +56,42 @@ impl Format {
         let is_fetched = hints.url.is_some();
         let is_unlabelled = matches!(served, "" | "application/octet-stream") && (is_fetched || extension.is_empty());
         let is_feed = head.starts_with("<?xml") && (head.contains("<rss") || head.contains("<feed"));
-        Ok(if is_fetched && (is_feed || (served.ends_with("xml") && !served.contains("xhtml") && !starts_html(&head))) {
-            Self::Xml
-        } else if served.contains("html")
-            || (matches!(extension, "html" | "htm" | "xhtml") && !(is_fetched && served == "text/plain"))
-            || ((is_unlabelled || poses_as_document || (is_fetched && served.ends_with("xml"))) && starts_html(&head))
-        {
-            Self::Html
-        } else {
-            Self::Text
-        })
+        Ok(
+            if is_fetched && (is_feed || (served.ends_with("xml") && !served.contains("xhtml") && !starts_html(&head)))
+            {
+                Self::Xml
+            } else if served.contains("html")
+                || (matches!(extension, "html" | "htm" | "xhtml") && !(is_fetched && served == "text/plain"))
+                || ((is_unlabelled || poses_as_document || (is_fetched && served.ends_with("xml")))
+                    && starts_html(&head))
+            {
+                Self::Html
+            } else {
+                Self::Text
+            },
+        )
     }
 
-    /// Converts in this process. Only [`Format::Text`] is safe outside a parser process.
-    pub fn read(self, bytes: &[u8], hints: &ReadHints) -> Result<Document> {
+    /// Converts in this process, which should be a parser process.
+    pub fn read(self, bytes: Vec<u8>, hints: &ReadHints) -> Result<Document> {
         match self {
-            Self::Text | Self::Notebook | Self::Xml => {
-                let mut document = plain_text(bytes, hints)?;
-                if hints.html == HtmlRendering::Visible {
-                    let lines = document.text.lines().map(one_line).filter(|line| !line.is_empty());
-                    document.text = lines.collect::<Vec<_>>().join("\n");
-                }
-                Ok(document)
-            }
-            Self::Html => html::read(bytes, hints),
-            _ => Err(UNSUPPORTED_FORMAT.error("this format cannot be read.")),
+            Self::Text => plain_text(&bytes, hints),
+            Self::Html => html::read(&bytes, hints),
+            Self::Xml => feed::read(&bytes, hints),
+            Self::Notebook => notebook::read(&bytes, hints),
+            Self::Pdf => pdf::read(bytes),
+            Self::Package => package::read(bytes, hints),
+            Self::Compound => office::read_compound(bytes),
         }
     }
 }
 
 /// Whether lower-case text opens as HTML does.
 fn starts_html(head: &str) -> bool {
-    const OPENINGS: [&str; 14] =
-        ["!doctype", "html", "head", "body", "meta", "title", "script", "style", "div", "p", "h1", "table", "article", "main"];
+    const OPENINGS: [&str; 14] = [
+        "!doctype", "html", "head", "body", "meta", "title", "script", "style", "div", "p", "h1", "table", "article",
+        "main",
+    ];
     let first_tag = head.strip_prefix('<').and_then(|rest| rest.split([' ', '>', '\n', '\r', '\t']).next());
     first_tag.is_some_and(|tag| OPENINGS.contains(&tag) || head.contains("<html"))
 }

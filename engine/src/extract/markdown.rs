@@ -61,25 +61,34 @@ impl Markdown {
     }
 
     /// Adds a table, a line per row, with the first as its header. Empty rows are left out.
-    pub fn table<Cell: AsRef<str>>(&mut self, rows: impl IntoIterator<Item = impl AsRef<[Cell]>>) {
-        let mut columns = 0;
+    pub fn table(&mut self, rows: &[Vec<String>]) {
+        self.rows(rows.iter().map(Vec::len).max().unwrap_or(0), rows);
+    }
+
+    /// Adds a table of `columns` columns, without holding all its rows.
+    pub fn rows<Cell: AsRef<str>>(&mut self, columns: usize, rows: impl IntoIterator<Item = impl AsRef<[Cell]>>) {
+        let mut is_first = true;
         for row in rows {
-            let cells = row.as_ref();
-            if cells.iter().all(|cell| cell.as_ref().trim().is_empty()) {
+            let cells = row.as_ref().iter().map(AsRef::as_ref);
+            if cells.clone().all(|cell| cell.trim().is_empty()) {
                 continue;
             }
-            if columns == 0 {
+            if is_first {
                 self.separate();
             }
-            let padding = std::iter::repeat_n("", columns.max(cells.len()) - cells.len());
-            write_row(&mut self.text, cells.iter().map(AsRef::as_ref).chain(padding), true);
+            write_row(&mut self.text, cells.chain(std::iter::repeat("")).take(columns), true);
             self.text.push('\n');
-            if columns == 0 {
-                columns = cells.len();
+            if std::mem::take(&mut is_first) {
                 self.text.push_str(&header_rule(columns));
                 self.text.push('\n');
             }
         }
+    }
+
+    /// Starts the next sheet, under its name.
+    pub fn sheet(&mut self, name: &str) {
+        self.page(Some(name.into()));
+        self.heading(2, name);
     }
 
     /// Adds a fenced block.
@@ -111,6 +120,11 @@ pub(super) fn one_line(text: &str) -> String {
     let mut line = String::with_capacity(text.len());
     write_words(&mut line, text, false);
     line
+}
+
+/// The lines of `text` that are not blank, each as [`one_line`] gives it.
+pub(super) fn tidy_lines(text: &str) -> impl Iterator<Item = String> {
+    text.lines().map(one_line).filter(|line| !line.is_empty())
 }
 
 fn write_words(out: &mut String, text: &str, escape_bars: bool) {

@@ -2,15 +2,28 @@
 
 mod decode;
 mod document;
+mod epub;
+mod failure;
+mod feed;
 mod format;
 mod html;
 mod markdown;
+mod notebook;
+mod office;
+mod open_document;
+mod package;
+mod pdf;
+mod process;
 mod sniff;
+mod table;
+mod xml;
 
 use std::path::PathBuf;
 
 pub use document::{Document, HtmlRendering, PageAnchor, PageUnit, ReadHints};
 use format::Format;
+use process::Pool;
+pub use process::{CappedAllocator, serve};
 pub use sniff::{FileClass, FileType, SNIFF_BYTES, sniff};
 
 use crate::wire::{apply, wire};
@@ -24,6 +37,11 @@ pub const NO_TEXT_LAYER: Code = Code::new("NO_TEXT_LAYER");
 pub const UNSUPPORTED_FORMAT: Code = Code::new("UNSUPPORTED_FORMAT");
 /// The file is cut short or corrupt.
 pub const DAMAGED: Code = Code::new("DAMAGED");
+/// No parser process could be started. The file is not at fault.
+pub const PARSER_UNAVAILABLE: Code = Code::new("PARSER_UNAVAILABLE");
+
+/// The largest file that is converted, in bytes.
+const LARGEST_FILE: usize = 256 << 20;
 
 /// The command that starts a parser process.
 #[apply(wire)]
@@ -36,22 +54,37 @@ pub struct ParserCommand {
 }
 
 /// Turns bytes into documents.
-pub struct Reader {}
+pub struct Reader {
+    /// Absent only in unit tests, which have no Node to start.
+    pool: Option<Pool>,
+}
 
 impl Reader {
     /// No process starts until a file needs one.
-    pub fn new(_parser: ParserCommand) -> Self {
-        Self {}
+    pub fn new(parser: ParserCommand) -> Self {
+        let in_process = cfg!(test) && parser.program.as_os_str().is_empty();
+        Self { pool: (!in_process).then(|| Pool::new(parser)) }
     }
 
     /// Reads one source. Blocks; may be called from many threads at once.
-    pub fn read(&self, bytes: &[u8], hints: &ReadHints, _cancel: &Cancel) -> Result<Document> {
-        Format::of(bytes, hints)?.read(bytes, hints)
+    pub fn read(&self, bytes: &[u8], hints: &ReadHints, cancel: &Cancel) -> Result<Document> {
+        match (Format::of(bytes, hints)?, &self.pool) {
+            (Format::Text, _) => decode::plain_text(bytes, hints),
+            _ if bytes.len() > LARGEST_FILE => {
+                Err(Code::TOO_LARGE.error(format!("the file is over {} MB. Split it.", LARGEST_FILE >> 20)))
+            }
+            (_, Some(pool)) => pool.read(bytes, hints, cancel),
+            (format, None) => format.read(bytes.to_vec(), hints),
+        }
     }
 
-    /// Starts a parser process in the background, for a caller that is about to fetch pages. Does not block.
-    pub fn warm(&self) {}
+    /// Starts a parser process without waiting for it, for a caller that is about to fetch pages.
+    pub fn warm(&self) {
+        self.pool.iter().for_each(Pool::warm);
+    }
 
     /// Ends the parser processes.
-    pub fn close(&self) {}
+    pub fn close(&self) {
+        self.pool.iter().for_each(Pool::close);
+    }
 }

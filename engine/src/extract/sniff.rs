@@ -122,7 +122,8 @@ fn archive(head: &[u8], extension: &str) -> FileType {
         memmem::find_iter(head, ZIP_SIGNATURE)
             .any(|at| head.get(at + NAME_OFFSET..).is_some_and(|name| name.starts_with(prefix.as_bytes())))
     };
-    let declared = [EPUB, ODT, ODS, ODP].into_iter().find(|kind| memmem::find(head, kind.media_type.as_bytes()).is_some());
+    let declared =
+        [EPUB, ODT, ODS, ODP].into_iter().find(|kind| memmem::find(head, kind.media_type.as_bytes()).is_some());
     let by_folder = || {
         let folders = [("word/", DOCX), ("xl/", XLSX), ("ppt/", PPTX), ("META-INF/container.xml", EPUB)];
         folders.into_iter().find(|(folder, _)| has_entry(folder)).map(|(_, kind)| kind)

@@ -134,8 +134,18 @@ fn judge(node: &NodeRef, element: &Element, furniture: Furniture) -> Verdict {
 fn is_ornament(class: &str) -> bool {
     matches!(
         class,
-        "linenos" | "lineno" | "line-numbers-rows" | "line-numbers-wrapper" | "pre-numbering" | "hljs-ln-numbers"
-            | "rouge-gutter" | "lnt" | "headerlink" | "header-anchor" | "hash-link" | "mw-editsection"
+        "linenos"
+            | "lineno"
+            | "line-numbers-rows"
+            | "line-numbers-wrapper"
+            | "pre-numbering"
+            | "hljs-ln-numbers"
+            | "rouge-gutter"
+            | "lnt"
+            | "headerlink"
+            | "header-anchor"
+            | "hash-link"
+            | "mw-editsection"
     )
 }
 

@@ -58,7 +58,8 @@ fn lines(pre: NodeRef) -> String {
                 let next = node.next_sibling();
                 let is_line = tag(&node).is_some_and(|tag| is_block(&tag))
                     || next.is_some_and(|next| {
-                        (node.has_name("code") && next.has_name("code")) || (node.has_class("line") && next.has_class("line"))
+                        (node.has_name("code") && next.has_name("code"))
+                            || (node.has_class("line") && next.has_class("line"))
                     });
                 let ends_itself = next.and_then(|next| with_text(&next, |text| text.starts_with('\n'))) == Some(true);
                 if is_line && !ends_itself && !code.ends_with('\n') {
@@ -75,7 +76,8 @@ fn language(element: &Element) -> Option<String> {
     /// Classes whose companion class is the language, as in `hljs python`.
     const MARKERS: [&str; 5] = ["hljs", "highlight", "sourceCode", "brush:", "prettyprint"];
     let stated = ["data-lang", LANGUAGE].into_iter().map(|name| attribute(element, name));
-    let prefixed = PREFIXES.iter().flat_map(|prefix| classes(element).filter_map(move |class| class.strip_prefix(prefix)));
+    let prefixed =
+        PREFIXES.iter().flat_map(|prefix| classes(element).filter_map(move |class| class.strip_prefix(prefix)));
     let marked = classes(element).any(|class| MARKERS.contains(&class));
     let companions = classes(element).filter(|class| marked && !MARKERS.contains(class) && !class.contains('-'));
     let is_name = |name: &&str| {

@@ -69,8 +69,17 @@ impl Metadata {
         for key in ["property", "name", "itemprop"] {
             let field = match attribute(&meta, key).to_ascii_lowercase().as_str() {
                 "og:title" | "twitter:title" | "articletitle" => &mut self.headline,
-                "article:published_time" | "datepublished" | "pubdate" | "publishdate" | "publish_date" | "date"
-                | "dc.date" | "dc.date.issued" | "dcterms.date" | "citation_publication_date" | "citation_date"
+                "article:published_time"
+                | "datepublished"
+                | "pubdate"
+                | "publishdate"
+                | "publish_date"
+                | "date"
+                | "dc.date"
+                | "dc.date.issued"
+                | "dcterms.date"
+                | "citation_publication_date"
+                | "citation_date"
                 | "parsely-pub-date" => &mut self.date,
                 _ => continue,
             };
@@ -103,9 +112,11 @@ fn is_publication_time(time: &NodeRef) -> bool {
 fn published(value: &Value) -> Option<String> {
     match value {
         Value::Array(items) => items.iter().find_map(published),
-        Value::Object(fields) => {
-            fields.get("datePublished").and_then(Value::as_str).and_then(stated).or_else(|| published(fields.get("@graph")?))
-        }
+        Value::Object(fields) => fields
+            .get("datePublished")
+            .and_then(Value::as_str)
+            .and_then(stated)
+            .or_else(|| published(fields.get("@graph")?)),
         _ => None,
     }
 }

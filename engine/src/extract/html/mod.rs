@@ -8,7 +8,11 @@ mod metadata;
 mod render;
 mod table;
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 use dom_query::Document as Dom;
+use regex::Regex;
 
 use clean::{Furniture, clean};
 use metadata::Metadata;
@@ -25,15 +29,23 @@ const SHELL_BYTES: usize = 600;
 /// Reads a page in the rendering that `hints` asks for.
 pub(super) fn read(bytes: &[u8], hints: &ReadHints) -> Result<Document> {
     let decoded = decode(bytes, hints, declared_encoding(bytes))?;
-    let dom = Dom::from(&*decoded.text);
+    let is_xhtml =
+        decoded.text.starts_with("<?xml") || hints.content_type.as_deref().is_some_and(|kind| kind.contains("xhtml"));
+    let dom = if is_xhtml { Dom::from(&*from_xhtml(&decoded.text)) } else { Dom::from(&*decoded.text) };
     let metadata = Metadata::read(&dom);
     let mut text = body_text(dom, hints.html);
     if text.is_empty() || (hints.html == HtmlRendering::Visible && text.len() < SHELL_BYTES) {
-        text = [text].into_iter().filter(|text| !text.is_empty()).chain(metadata.data_lines()).collect::<Vec<_>>().join("\n");
+        text = [text]
+            .into_iter()
+            .filter(|text| !text.is_empty())
+            .chain(metadata.data_lines())
+            .collect::<Vec<_>>()
+            .join("\n");
     }
     if text.is_empty() {
-        return Err(NO_TEXT_LAYER
-            .error("the page shows no text without running its scripts. Save it from a browser, or use another source."));
+        return Err(NO_TEXT_LAYER.error(
+            "the page shows no text without running its scripts. Save it from a browser, or use another source.",
+        ));
     }
     if hints.html != HtmlRendering::Visible {
         text.push('\n');
@@ -44,6 +56,15 @@ pub(super) fn read(bytes: &[u8], hints: &ReadHints) -> Result<Document> {
 /// The text of a page or a fragment that is part of another document.
 pub(super) fn fragment_text(html: &str, rendering: HtmlRendering) -> String {
     body_text(Dom::from(html), rendering)
+}
+
+/// Closes the elements that XHTML writes as `<title/>`, which in HTML would swallow what follows.
+pub(super) fn from_xhtml(xhtml: &str) -> Cow<'_, str> {
+    static EMPTY: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"<(title|script|style|textarea|iframe|a|span|div|p|td|i|b|em|h[1-6])((?-u:\s)[^<>]*)?/>")
+            .expect("a valid pattern")
+    });
+    EMPTY.replace_all(xhtml, "<$1$2></$1>")
 }
 
 fn body_text(dom: Dom, rendering: HtmlRendering) -> String {

@@ -4,8 +4,8 @@ use dom_query::NodeRef;
 
 use super::code::LANGUAGE;
 use super::dom::{Step, Walk, is_block, tag, with_text};
-use super::table::{Grid, holds_data};
-use crate::extract::markdown::{fenced, header_rule, needs_caret, one_line, write_row};
+use super::table::{Table, holds_data};
+use crate::extract::markdown::{fenced, header_rule, needs_caret, tidy_lines, write_row};
 
 /// How far lists and quotations are indented at most, in bytes.
 const DEEPEST_INDENT: usize = 40;
@@ -56,7 +56,7 @@ struct Writer {
     lists: Vec<Option<i64>>,
     struck: Mark,
     code: Mark,
-    grid: Option<Grid>,
+    table: Option<Table>,
     in_cell: bool,
 }
 
@@ -100,7 +100,7 @@ pub fn render(root: NodeRef, style: Style) -> String {
         lists: Vec::new(),
         struck: Mark::default(),
         code: Mark::default(),
-        grid: None,
+        table: None,
         in_cell: false,
     };
     let mut open = Vec::new();
@@ -161,8 +161,8 @@ impl Writer {
         let gap = if matches!(tag, "li" | "dd" | "tr") { Gap::Line } else { self.paragraph() };
         let before = self.indent.len();
         match tag {
-            "tr" if self.grid.is_some() => return Open::Row,
-            "td" | "th" if self.grid.is_some() => {
+            "tr" if self.table.is_some() => return Open::Row,
+            "td" | "th" if self.table.is_some() => {
                 self.close_marks();
                 self.in_cell = true;
                 return Open::Cell(std::mem::take(&mut self.text));
@@ -174,8 +174,8 @@ impl Writer {
                 self.heading = Some((usize::from(tag.as_bytes()[1] - b'0'), false));
                 Open::Heading
             }
-            "table" if self.grid.is_none() && holds_data(node) => {
-                self.grid = Some(Grid::default());
+            "table" if self.table.is_none() && holds_data(node) => {
+                self.table = Some(Table::default());
                 Open::Table
             }
             "ul" | "ol" | "menu" => {
@@ -185,7 +185,8 @@ impl Writer {
             }
             "li" if is_markdown && before < DEEPEST_INDENT => {
                 let number = self.lists.last_mut().and_then(Option::as_mut);
-                let bullet = number.map_or("- ".into(), |next| format!("{}. ", std::mem::replace(next, next.saturating_add(1))));
+                let bullet =
+                    number.map_or("- ".into(), |next| format!("{}. ", std::mem::replace(next, next.saturating_add(1))));
                 self.indent.push_str(&" ".repeat(bullet.len()));
                 self.bullet = Some((before, bullet));
                 Open::Indented(before, gap)
@@ -218,21 +219,21 @@ impl Writer {
                 self.widen(self.paragraph());
             }
             Open::Table => {
-                self.grid = None;
+                self.table = None;
                 self.widen(Gap::Paragraph);
             }
             Open::Cell(page) => {
                 self.close_marks();
                 self.in_cell = false;
                 let cell = std::mem::replace(&mut self.text, page);
-                self.grid.as_mut().expect("a cell is in a table").add_cell(node, cell);
+                self.table.as_mut().expect("a cell is in a table").add_cell(node, cell);
             }
             Open::Row => self.end_row(node),
         }
     }
 
     fn end_row(&mut self, tr: &NodeRef) {
-        let Some(row) = self.grid.as_mut().and_then(|grid| grid.end_row(tr)) else { return };
+        let Some(row) = self.table.as_mut().and_then(|table| table.end_row(tr)) else { return };
         let is_markdown = self.style == Style::Markdown;
         self.gap = if row.is_first { Gap::Paragraph } else { Gap::Line };
         self.start_line();
@@ -251,7 +252,7 @@ impl Writer {
         self.widen(self.paragraph());
         match self.style {
             Style::Markdown => fenced(&pre.attr_or(LANGUAGE, ""), &code).lines().for_each(|line| self.line(line)),
-            Style::Lines => code.lines().map(one_line).filter(|line| !line.is_empty()).for_each(|line| self.line(&line)),
+            Style::Lines => tidy_lines(&code).for_each(|line| self.line(&line)),
         }
         self.widen(self.paragraph());
     }
