@@ -27,7 +27,7 @@ impl<T: Serialize> Reply<T> {
     }
 }
 
-fn panicked(error: JoinError) -> sourcebook_engine::Error {
+pub(crate) fn panicked(error: JoinError) -> sourcebook_engine::Error {
     Code::INTERNAL.error(format!("a fault in Sourcebook ended this call ({error}). Please report it."))
 }
 

@@ -2,21 +2,60 @@
 
 use std::path::Path;
 
+use napi::bindgen_prelude::*;
 use napi_derive::napi;
 use sourcebook_engine::Cancel;
 use sourcebook_engine::sessions::{
-    self, RepairReport, SessionList, SessionListRequest, SessionLog, SessionSearchRequest, SessionSearchResult,
+    self, RepairReport, SessionList, SessionListRequest, SessionMessage, SessionSearchRequest, SessionSearchResult,
     TranscriptPage, TranscriptRequest,
 };
 
-use crate::json::Json;
-use crate::reply::Reply;
+use crate::json::{Encoded, Json, thrown};
+use crate::reply::{Reply, panicked};
 use crate::store::{Call, Store};
 
 /// Decodes one of the host's session logs, of any format, compressed or not.
-#[napi(catch_unwind)]
-pub fn read_session_log(path: String) -> Reply<SessionLog> {
-    Reply::blocking(move || sessions::read_session_log(Path::new(&path), &Cancel::new()))
+#[napi(catch_unwind, ts_return_type = "Promise<SessionLog>")]
+pub fn read_session_log(env: &Env, path: String) -> Result<PromiseRaw<'_, Object<'_>>> {
+    // A log is mostly text. That crosses beside the JSON, converted off the event loop to JavaScript's own forms.
+    let work = move || {
+        let mut texts = Vec::new();
+        let take_text = |message: &mut SessionMessage| texts.push(Text::from(std::mem::take(&mut message.text)));
+        let log = sessions::read_session_log(Path::new(&path), &Cancel::new(), take_text)?;
+        Ok((Encoded::new(&log)?, texts))
+    };
+    env.spawn_future_with_callback(async { Ok(tokio::task::spawn_blocking(work).await) }, |env, outcome| {
+        let (log, texts) = outcome.map_err(panicked).flatten().map_err(|error| thrown(env, error))?;
+        let log = Object::from_unknown(log.into_unknown(env)?)?;
+        let (messages, key) = (log.get_named_property::<Object>("messages")?, env.create_string("text")?);
+        for (index, text) in (0..).zip(texts) {
+            let text = match text {
+                Text::Ascii(bytes) => env.create_string_latin1(bytes),
+                Text::Utf16(units) => env.create_string_utf16(units),
+            };
+            messages.get_element::<Object>(index)?.set_property(key, text?)?;
+        }
+        Ok(log)
+    })
+}
+
+/// One message's text.
+enum Text {
+    Ascii(String),
+    Utf16(Vec<u16>),
+}
+
+impl From<String> for Text {
+    fn from(text: String) -> Self {
+        if text.is_ascii() {
+            return Self::Ascii(text);
+        }
+        let mut units = vec![0; text.len()];
+        let length = encoding_rs::mem::convert_str_to_utf16(&text, &mut units);
+        units.truncate(length);
+        units.shrink_to_fit();
+        Self::Utf16(units)
+    }
 }
 
 #[napi]

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::log::{Conversation, Log, Message, MessageKind};
+use super::log::{Log, Message, MessageKind};
 use crate::wire::{apply, wire};
 use crate::{Cancel, Result};
 
@@ -62,38 +62,43 @@ pub struct SessionLog {
     pub warnings: Vec<String>,
 }
 
-/// Reads the log at `path`.
-pub fn read_session_log(path: &Path, cancel: &Cancel) -> Result<SessionLog> {
-    let Conversation { header, messages, outline } = Log::open(path)?.read(cancel)?;
-    let mut log = SessionLog {
-        id: header.id,
-        cwd: header.cwd,
-        title: outline.title,
-        version: header.version,
-        created_at: header.created_at,
-        parent: header.parent_session,
-        torn: outline.torn,
-        messages: Vec::with_capacity(messages.len()),
-        inherited: 0,
-        unfinished: Vec::new(),
-        warnings: outline.warnings,
-    };
-    for (index, Message { kind, text, files, .. }) in messages.into_iter().enumerate() {
+/// Reads the log at `path`. `on_message` may take each message's text, to convert it while the rest is decoded.
+pub fn read_session_log(
+    path: &Path,
+    cancel: &Cancel,
+    mut on_message: impl FnMut(&mut SessionMessage),
+) -> Result<SessionLog> {
+    let mut log = Log::open(path)?;
+    let (mut messages, mut unfinished) = (Vec::new(), Vec::new());
+    // For each message of the log: how many of those before it were kept.
+    let mut kept_before = Vec::new();
+    let outline = log.stream_to_keep(cancel, |Message { kind, text, files, .. }| {
+        kept_before.push(messages.len());
         let (role, call) = match kind {
             MessageKind::Human => (SessionRole::User, None),
             MessageKind::Assistant => (SessionRole::Assistant, None),
             MessageKind::Tool(call) if !call.nested => (SessionRole::Tool, Some(call)),
-            MessageKind::Tool(_) | MessageKind::Context => continue,
-            MessageKind::Unfinished => {
-                log.unfinished.push(text);
-                continue;
-            }
+            MessageKind::Tool(_) | MessageKind::Context => return,
+            MessageKind::Unfinished => return unfinished.push(text),
         };
         let failed = call.as_ref().and_then(|call| call.failed.then_some(true));
         let (tool, arguments) = call.map(|call| (call.name, call.arguments)).unzip();
         let files = Some(files).filter(|files| !files.is_empty());
-        log.messages.push(SessionMessage { role, text, files, tool, arguments, failed });
-        log.inherited += usize::from(index < outline.inherited);
-    }
-    Ok(log)
+        let mut message = SessionMessage { role, text, files, tool, arguments, failed };
+        on_message(&mut message);
+        messages.push(message);
+    })?;
+    Ok(SessionLog {
+        id: log.header.id,
+        cwd: log.header.cwd,
+        title: outline.title,
+        version: log.header.version,
+        created_at: log.header.created_at,
+        parent: log.header.parent_session,
+        torn: outline.torn,
+        inherited: kept_before.get(outline.inherited).copied().unwrap_or(messages.len()),
+        messages,
+        unfinished,
+        warnings: outline.warnings,
+    })
 }

@@ -1,6 +1,7 @@
 //! The lines of a log, plain or in any number of zstd frames, read in constant memory.
 
 use std::io::{self, BufRead, BufReader, Read};
+use std::sync::mpsc::sync_channel;
 
 use zstd::stream::raw::{Decoder, Operation};
 
@@ -11,6 +12,9 @@ const ZSTD_MAGIC: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
 /// Small, because a listing reads only the first line of most logs.
 const FIRST_BUFFER: usize = 4 << 10;
 const FULL_BUFFER: usize = 256 << 10;
+/// The lines that are handed over at once, in bytes, and how many such batches may wait.
+const BATCH_BYTES: usize = 128 << 10;
+const BATCHES_AHEAD: usize = 4;
 
 /// Splits a log into lines. Bad zstd data fails with `InvalidData`, and an overlong line with `FileTooLarge`.
 pub struct Lines<R> {
@@ -57,6 +61,41 @@ impl<R: Read> Lines<R> {
         Ok((length > 0).then(|| &self.buffer[self.start - length..self.start]))
     }
 
+    /// Hands `take` all remaining lines, in batches, until it fails. Past the first batch, a second thread
+    /// decompresses while `take` works.
+    pub fn in_batches<E>(&mut self, mut take: impl FnMut(&[u8]) -> Result<(), E>) -> io::Result<Result<(), E>>
+    where
+        R: Send,
+    {
+        let first = self.next_batch()?;
+        if first.len() < BATCH_BYTES {
+            return Ok(take(&first));
+        }
+        std::thread::scope(|scope| {
+            let (sender, batches) = sync_channel(BATCHES_AHEAD);
+            let decompress = move || -> io::Result<()> {
+                let mut batch = first;
+                while !batch.is_empty() && sender.send(batch).is_ok() {
+                    batch = self.next_batch()?;
+                }
+                Ok(())
+            };
+            let worker = std::thread::Builder::new().name("sourcebook-log".into()).spawn_scoped(scope, decompress)?;
+            let taken = batches.into_iter().try_for_each(|batch| take(&batch));
+            worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).map(|()| taken)
+        })
+    }
+
+    fn next_batch(&mut self) -> io::Result<Vec<u8>> {
+        let mut batch = Vec::with_capacity(BATCH_BYTES + BATCH_BYTES / 4);
+        while batch.len() < BATCH_BYTES
+            && let Some(line) = self.next_line()?
+        {
+            batch.extend_from_slice(line);
+        }
+        Ok(batch)
+    }
+
     /// Decodes some more. False at the end of the input.
     fn fill(&mut self) -> io::Result<bool> {
         self.make_room()?;
@@ -97,4 +136,12 @@ impl<R: Read> Lines<R> {
         }
         Ok(())
     }
+}
+
+/// The lines of a batch, each with its line feed if it has one.
+pub fn split(mut batch: &[u8]) -> impl Iterator<Item = &[u8]> {
+    std::iter::from_fn(move || {
+        let length = memchr::memchr(b'\n', batch).map_or(batch.len(), |at| at + 1);
+        batch.split_off(..length).filter(|line| !line.is_empty())
+    })
 }

@@ -8,15 +8,17 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::lines::{Lines, MAX_ROW_BYTES};
-use super::rows::{Attempt, Body, Called, Content, Dispatched, Row, SeedEnded, Titled, TurnStarted, row_type};
+use super::lines::{Lines, MAX_ROW_BYTES, split};
+use super::rows::{
+    Attempt, Body, Called, Content, Dispatched, Row, SeedEnded, Titled, TurnStarted, row_type, without_stream,
+};
 use crate::extract::DAMAGED;
 use crate::{Cancel, Code, Error, Result};
 
 /// The newest format whose rows are known. Later ones are read as if they were this one.
 const NEWEST_FORMAT: u32 = 4;
 /// The most memory that one conversation may take when it is held whole, in bytes.
-pub(super) const MAX_CONVERSATION_BYTES: usize = 256 << 20;
+const MAX_CONVERSATION_BYTES: usize = 256 << 20;
 /// The most that is kept, in bytes, of the streamed pieces of one answer.
 const MAX_STREAMED_BYTES: usize = 32 << 20;
 /// The most calls that may await their results at once.
@@ -126,7 +128,7 @@ impl Log {
     }
 }
 
-impl<R: Read> Log<R> {
+impl<R: Read + Send> Log<R> {
     /// Reads the header from `input`. `path` names the log in errors.
     pub fn new(input: R, path: &Path) -> Result<Self> {
         let mut lines = Lines::new(input).map_err(unreadable(path))?;
@@ -139,42 +141,41 @@ impl<R: Read> Log<R> {
         Ok(Self { header, path: path.into(), lines })
     }
 
-    /// Hands each message to `visit`, in order, holding no more than one row at a time.
+    /// Hands each message to `visit`, in order, holding only a few rows at a time.
     pub fn stream(&mut self, cancel: &Cancel, visit: impl FnMut(Message) -> Result<()>) -> Result<Outline> {
         let mut decoder = Decoder::new(&self.header, visit);
-        let mut unchecked = usize::MAX;
-        while let Some(line) = self.lines.next_line().map_err(unreadable(&self.path))? {
-            unchecked = unchecked.saturating_add(line.len());
-            if unchecked > 1 << 20 {
-                if cancel.is_cancelled() {
-                    return Err(Error::aborted());
-                }
-                unchecked = 0;
-            }
-            decoder.line(line)?;
-        }
+        let decoded = self.lines.in_batches(|batch| match cancel.is_cancelled() {
+            true => Err(Error::aborted()),
+            false => split(batch).try_for_each(|line| decoder.line(line)),
+        });
+        decoded.map_err(unreadable(&self.path))??;
         decoder.outline.torn |= self.lines.ended_inside_frame();
         decoder.finish(self.header.version)
     }
 
     /// Reads the whole conversation into memory.
     pub fn read(mut self, cancel: &Cancel) -> Result<Conversation> {
-        let (mut messages, mut bytes) = (Vec::new(), 0);
-        let outline = self.stream(cancel, |message| {
-            let arguments = if let MessageKind::Tool(call) = &message.kind { call.arguments.len() } else { 0 };
-            bytes += size_of::<Message>() + message.text.len() + arguments;
-            messages.push(message);
-            if bytes > MAX_CONVERSATION_BYTES { Err(too_long()) } else { Ok(()) }
-        })?;
+        let mut messages = Vec::new();
+        let outline = self.stream_to_keep(cancel, |message| messages.push(message))?;
         Ok(Conversation { header: self.header, messages, outline })
     }
-}
 
-pub(super) fn too_long() -> Error {
-    Code::TOO_LARGE.error(format!(
-        "this conversation is over {} MB of text. Read it in pages with kb_ingest_session.",
-        MAX_CONVERSATION_BYTES >> 20
-    ))
+    /// Like `stream`, for a caller that keeps every message: fails when they would take too much memory.
+    pub(super) fn stream_to_keep(&mut self, cancel: &Cancel, mut keep: impl FnMut(Message)) -> Result<Outline> {
+        let mut bytes = 0;
+        self.stream(cancel, |message| {
+            let arguments = if let MessageKind::Tool(call) = &message.kind { call.arguments.len() } else { 0 };
+            bytes += size_of::<Message>() + message.text.len() + arguments;
+            if bytes > MAX_CONVERSATION_BYTES {
+                return Err(Code::TOO_LARGE.error(format!(
+                    "this conversation is over {} MB of text. Read it in pages with kb_ingest_session.",
+                    MAX_CONVERSATION_BYTES >> 20
+                )));
+            }
+            keep(message);
+            Ok(())
+        })
+    }
 }
 
 /// For `map_err` after reading the lines of the log at `path`.
@@ -235,7 +236,10 @@ impl<Visit: FnMut(Message) -> Result<()>> Decoder<Visit> {
                 Ok(())
             }
             Some(b"user/message" | b"steering/message") => self.row(line, Self::user_message),
-            Some(b"assistant/message") => self.row(line, Self::assistant_message),
+            Some(b"assistant/message") => match without_stream(line).filter(|row| !row.is_replacement()) {
+                Some(row) => self.assistant_message(row),
+                None => self.row(line, Self::assistant_message),
+            },
             Some(b"tool/call") => self.row(line, Self::tool_call),
             Some(b"tool/result") => self.row(line, Self::tool_result),
             Some(b"tool/code-dispatch" | b"tool/ptc-dispatch") => self.row(line, Self::nested_call),
@@ -313,8 +317,7 @@ impl<Visit: FnMut(Message) -> Result<()>> Decoder<Visit> {
 
     fn end_step(&mut self, seq: Option<u64>) -> Result<()> {
         let mut attempt = Attempt::default();
-        let pieces = self.streamed.split(|byte| *byte == b'\n').filter(|line| !line.is_empty());
-        pieces.filter_map(|line| serde_json::from_slice(line).ok()).for_each(|piece| attempt.add(piece));
+        split(&self.streamed).filter_map(|line| serde_json::from_slice(line).ok()).for_each(|piece| attempt.add(piece));
         self.streamed.clear();
         self.emit(MessageKind::Unfinished, None, Content { text: attempt.text, ..Content::default() }, (seq, None))
     }

@@ -2,7 +2,9 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::sync::LazyLock;
 
+use memchr::memmem::{self, Finder};
 use serde::Deserialize;
 use serde::de::{Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
@@ -17,6 +19,18 @@ pub fn row_type(line: &[u8]) -> Option<Cow<'_, [u8]>> {
         return memchr::memchr(b'"', rest).map(|end| rest[..end].into());
     }
     serde_json::from_slice::<Tagged>(line).ok().map(|row| row.r#type.into_bytes().into())
+}
+
+/// An `assistant/message` row, read without its `stream`, which from v2 on repeats the message and is most of the row.
+///
+/// Quotes inside a JSON string are escaped, so the patterns match only keys, and a cut at any other depth does not
+/// parse. `None` for a row that is not laid out as the host writes it.
+pub fn without_stream(line: &[u8]) -> Option<Row<Body>> {
+    static STREAM: LazyLock<Finder> = LazyLock::new(|| Finder::new(br#","stream":["#));
+    let (head, rest) = line.split_at(STREAM.find(line)?);
+    let tail = &rest[memmem::rfind(rest, br#","surfaceOp":"#)?..];
+    let row: Row<Body> = serde_json::from_slice(&[head, b"}", tail].concat()).ok()?;
+    (row.seq.is_some() && row.time.is_some() && row.data.message.is_some()).then_some(row)
 }
 
 /// A JSON string. JavaScript can log half a surrogate pair, which becomes U+FFFD.
@@ -52,18 +66,17 @@ impl<'de> Deserialize<'de> for Text {
 /// One event.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Row<'a, Data> {
+pub struct Row<Data> {
     pub seq: Option<u64>,
     pub time: Option<f64>,
     pub data: Data,
-    #[serde(borrow)]
-    surface_op: Option<&'a RawValue>,
+    surface_op: Option<Box<RawValue>>,
 }
 
-impl<Data> Row<'_, Data> {
+impl<Data> Row<Data> {
     /// Whether compaction wrote this row to stand in for earlier ones, which are still in the log.
     pub fn is_replacement(&self) -> bool {
-        self.surface_op.is_some_and(|operation| operation.get().starts_with('{'))
+        self.surface_op.as_ref().is_some_and(|operation| operation.get().starts_with('{'))
     }
 }
 

@@ -13,9 +13,12 @@ use crate::{Code, Error, Result};
 /// A running host or command may be using the file.
 pub const IN_USE: Code = Code::new("IN_USE");
 
+/// The file in the store's folder that running hosts keep locked.
+pub(super) const LOCK_NAME: &str = "host.lock";
+
 fn open_lock(home: &Home) -> Result<File> {
     Home::create_private(&home.root())?;
-    let path = home.root().join("host.lock");
+    let path = home.root().join(LOCK_NAME);
     File::options().create(true).truncate(false).read(true).write(true).open(&path).map_err(Error::writing(&path))
 }
 
