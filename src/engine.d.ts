@@ -448,6 +448,31 @@ attachments: AttachmentSettings,
 citations: CitationSettings, };
 
 /**
+ * What an experience said at one time.
+ */
+export type ExperienceText = { 
+/**
+ * What went wrong.
+ */
+problem: string, 
+/**
+ * What put it right.
+ */
+solution: string, 
+/**
+ * Labels to filter by.
+ */
+tags: Array<string>, 
+/**
+ * Where it was learned.
+ */
+source?: string, 
+/**
+ * In milliseconds since the Unix epoch.
+ */
+savedAt: number, };
+
+/**
  * How a page was reached.
  */
 export type FetchRoute = "direct" | "fake_ip" | "proxy" | "intranet";
@@ -505,13 +530,600 @@ reason: string, };
 export type HtmlRendering = "source" | "whole" | "main" | "visible";
 
 /**
- * Settings.
+ * What to import.
+ */
+export type KbAddRequest = { 
+/**
+ * A file or folder that resolves inside the workspace.
+ */
+path: string, 
+/**
+ * Whether a folder's folders are imported too.
+ */
+recursive: boolean, 
+/**
+ * The encoding of its text files, which is kept for later reads. `auto` goes back to detecting it.
+ */
+encoding?: string, };
+
+/**
+ * The outcome of an import: how many files have each status, and each of them.
+ */
+export type KbAddResult = { added: number, updated: number, unchanged: number, removed: number, skipped: number, failed: number, 
+/**
+ * In the order of their paths. A folder that was passed over is one entry.
+ */
+files: Array<KbFileReport>, };
+
+/**
+ * An experience as it is listed.
+ */
+export type KbExperience = { 
+/**
+ * `experience:…`
+ */
+path: string, 
+/**
+ * Its title.
+ */
+title: string, 
+/**
+ * What it said before, oldest first.
+ */
+earlier: Array<ExperienceText>, 
+/**
+ * What it says now, as the first lines of its document. Left out if that is too long to show.
+ */
+text?: string, 
+/**
+ * What went wrong.
+ */
+problem: string, 
+/**
+ * What put it right.
+ */
+solution: string, 
+/**
+ * Labels to filter by.
+ */
+tags: Array<string>, 
+/**
+ * Where it was learned.
+ */
+source?: string, 
+/**
+ * In milliseconds since the Unix epoch.
+ */
+savedAt: number, };
+
+/**
+ * Which experiences to list.
+ */
+export type KbExperiencesRequest = { 
+/**
+ * Only those with this tag, whatever its case.
+ */
+tag?: string, 
+/**
+ * How many to pass over.
+ */
+offset: number, 
+/**
+ * The most to give.
+ */
+limit: number, };
+
+/**
+ * One page of experiences, newest first.
+ */
+export type KbExperiencesResult = { 
+/**
+ * The page.
+ */
+experiences: Array<KbExperience>, 
+/**
+ * How many there are on all pages.
+ */
+total: number, 
+/**
+ * The `offset` of the next page, if there is one.
+ */
+nextOffset?: number, };
+
+/**
+ * The outcome for one file, clip or experience.
+ */
+export type KbFileReport = { 
+/**
+ * As the caller sees it.
+ */
+path: string, 
+/**
+ * What became of it.
+ */
+status: KbStatus, 
+/**
+ * How many chunks it has now.
+ */
+chunks: number, 
+/**
+ * Its title, if it was read.
+ */
+title?: string, 
+/**
+ * Why it was removed, skipped or not read.
+ */
+reason?: string, 
+/**
+ * The encoding that it was decoded from, if it was read.
+ */
+encoding?: string, 
+/**
+ * What could not be read of it.
+ */
+warnings?: Array<string>, };
+
+/**
+ * A word of the query that no document has.
+ */
+export type KbGuess = { 
+/**
+ * As it was typed.
+ */
+word: string, 
+/**
+ * The stems that were searched for in its place.
+ */
+tried: Array<string>, };
+
+/**
+ * One passage that was found.
+ */
+export type KbHit = { 
+/**
+ * What its document is.
+ */
+kind: KbKind, 
+/**
+ * As the caller sees it.
+ */
+path: string, 
+/**
+ * Its document's title.
+ */
+title: string, 
+/**
+ * A clip's address.
+ */
+url?: string, 
+/**
+ * Counted from 1.
+ */
+startLine: number, 
+/**
+ * Included.
+ */
+endLine: number, 
+/**
+ * The page, slide or sheet that it lies on.
+ */
+page?: number, 
+/**
+ * Which of those that is.
+ */
+pageUnit?: PageUnit, 
+/**
+ * The sheet's name.
+ */
+sheet?: string, 
+/**
+ * How to cite it: `notes/deploy.md:40-52`, or `report.pdf p.3`.
+ */
+citation: string, 
+/**
+ * An exact slice of those lines.
+ */
+text: string, 
+/**
+ * Where the query's words are in `text`: starts and ends in UTF-16 code units.
+ */
+matches: Array<[number, number]>, 
+/**
+ * Higher is better. Comparable within one result only.
+ */
+score: number, 
+/**
+ * Set if the file is gone, so that this is the text that it last had.
+ */
+missing?: boolean, };
+
+/**
+ * One document, without its text.
+ */
+export type KbItem = { 
+/**
+ * Stays the same when its text changes, and is never used for another.
+ */
+id: number, 
+/**
+ * What it is.
+ */
+kind: KbKind, 
+/**
+ * As the caller sees it.
+ */
+path: string, 
+/**
+ * Its own title, or else its file's name.
+ */
+title: string, 
+/**
+ * A clip's address.
+ */
+url?: string, 
+/**
+ * An experience's tags.
+ */
+tags?: Array<string>, 
+/**
+ * SHA-256 of its text.
+ */
+sha256: string, 
+/**
+ * UTF-8 bytes of its text.
+ */
+bytes: number, 
+/**
+ * Lines of its text.
+ */
+lines: number, 
+/**
+ * Chunks in the index.
+ */
+chunks: number, 
+/**
+ * When its text last changed here, in milliseconds since the Unix epoch.
+ */
+updatedAt: number, 
+/**
+ * Set in a page of `kb_list` if its file is gone.
+ */
+missing?: boolean, };
+
+/**
+ * Where a document came from.
+ */
+export type KbKind = "doc" | "web" | "experience" | "session";
+
+/**
+ * The number of documents of each kind.
+ */
+export type KbKinds = { doc: number, web: number, experience: number, session: number, };
+
+/**
+ * Which documents to list.
+ */
+export type KbListRequest = { 
+/**
+ * Only this kind.
+ */
+kind?: KbKind, 
+/**
+ * Only this folder, or paths that start so.
+ */
+path?: string, 
+/**
+ * The removed ones that can be restored, instead of the others.
+ */
+removed?: boolean, 
+/**
+ * How many to pass over.
+ */
+offset: number, 
+/**
+ * The most to give.
+ */
+limit: number, };
+
+/**
+ * One page of documents, newest first.
+ */
+export type KbListResult = { 
+/**
+ * The page.
+ */
+items: Array<KbItem>, 
+/**
+ * How many there are on all pages.
+ */
+total: number, 
+/**
+ * The `offset` of the next page, if there is one.
+ */
+nextOffset?: number, };
+
+/**
+ * How far an import is.
+ */
+export type KbProgress = { 
+/**
+ * Files dealt with.
+ */
+done: number, 
+/**
+ * Files that are new or changed. It is 0 until they have been counted.
+ */
+total: number, };
+
+/**
+ * What to read. With only a path, the document from its start.
+ */
+export type KbReadRequest = { 
+/**
+ * As a search or a list gave it.
+ */
+path: string, 
+/**
+ * The first line, counted from 1.
+ */
+startLine?: number, 
+/**
+ * The last line.
+ */
+endLine?: number, 
+/**
+ * A page, slide or sheet, counted from 1.
+ */
+page?: number, 
+/**
+ * UTF-8 bytes of the first line to pass over, to go on within a very long line.
+ */
+offset?: number, 
+/**
+ * Whether the caller gets the value itself, and not the text that is made of it for the model.
+ */
+seesValue?: boolean, };
+
+/**
+ * Whole lines: as many of those asked for as the model can be shown, and at least one.
+ */
+export type KbReadResult = { 
+/**
+ * As the caller sees it.
+ */
+path: string, 
+/**
+ * What it is.
+ */
+kind: KbKind, 
+/**
+ * Its title.
+ */
+title: string, 
+/**
+ * A clip's address.
+ */
+url?: string, 
+/**
+ * The first line given.
+ */
+startLine: number, 
+/**
+ * The last line given.
+ */
+endLine: number, 
+/**
+ * Lines in the document.
+ */
+totalLines: number, 
+/**
+ * Whether the document goes on after `end_line`.
+ */
+more: boolean, 
+/**
+ * The lines, with no break after the last.
+ */
+text: string, 
+/**
+ * The pages that they lie on.
+ */
+pages?: Array<PageAnchor>, 
+/**
+ * What `pages` counts.
+ */
+pageUnit?: PageUnit, 
+/**
+ * For a line too long to show the model: the UTF-8 bytes of `text` that it is shown.
+ */
+shownBytes?: number, 
+/**
+ * And the `offset` at which that line goes on.
+ */
+nextOffset?: number, 
+/**
+ * Set if the file is gone, so that this is the text that it last had.
+ */
+missing?: boolean, };
+
+/**
+ * An experience to record.
+ */
+export type KbRememberRequest = { 
+/**
+ * An existing title updates that experience.
+ */
+title: string, 
+/**
+ * What went wrong.
+ */
+problem: string, 
+/**
+ * What put it right.
+ */
+solution: string, 
+/**
+ * An update that has none keeps the earlier ones.
+ */
+tags?: Array<string>, 
+/**
+ * An update that has none keeps the earlier one.
+ */
+source?: string, };
+
+/**
+ * What to remove or restore.
+ */
+export type KbRemoveRequest = { 
+/**
+ * A document, or a folder of them.
+ */
+path: string, 
+/**
+ * Brings back what was removed.
+ */
+restore?: boolean, 
+/**
+ * Keeps no copy of a clip or an experience.
+ */
+purge?: boolean, };
+
+/**
+ * What was removed or restored. Files on the disk are never touched.
+ */
+export type KbRemoveResult = { 
+/**
+ * As the caller sees it.
+ */
+path: string, 
+/**
+ * Documents removed.
+ */
+removed: number, 
+/**
+ * Documents restored.
+ */
+restored: number, };
+
+/**
+ * What to look for.
+ */
+export type KbSearchRequest = { 
+/**
+ * Words, a question, or phrases in double quotes.
+ */
+query: string, 
+/**
+ * Other wordings of it.
+ */
+alternatives?: Array<string>, 
+/**
+ * The most hits.
+ */
+limit: number, 
+/**
+ * Only this kind.
+ */
+kind?: KbKind, 
+/**
+ * Only this folder, or paths that start so.
+ */
+path?: string, 
+/**
+ * Words or phrases that a hit must not hold.
+ */
+exclude?: Array<string>, 
+/**
+ * Whether the caller gets the value itself, and not the text that is made of it for the model.
+ */
+seesValue?: boolean, };
+
+/**
+ * The answer to a search.
+ */
+export type KbSearchResult = { 
+/**
+ * Best first.
+ */
+hits: Array<KbHit>, 
+/**
+ * How many of them fit into the model's text.
+ */
+shown: number, 
+/**
+ * Whether even the best has only a small part of the query.
+ */
+weak: boolean, 
+/**
+ * Whether a quoted phrase is nowhere, so that its words were ranked instead.
+ */
+phraseNotFound: boolean, 
+/**
+ * The words that were guessed at.
+ */
+guesses: Array<KbGuess>, 
+/**
+ * How many documents the knowledge base has.
+ */
+searched: number, };
+
+/**
+ * Totals of the whole store.
+ */
+export type KbStats = { 
+/**
+ * Documents other than experiences.
+ */
+documents: number, 
+/**
+ * Experiences.
+ */
+experiences: number, 
+/**
+ * Chunks of both.
+ */
+chunks: number, 
+/**
+ * Both, by kind.
+ */
+kinds: KbKinds, 
+/**
+ * UTF-8 bytes of their text.
+ */
+textBytes: number, 
+/**
+ * The database file.
+ */
+storePath: string, 
+/**
+ * Its size, with its write-ahead log.
+ */
+storeBytes: number, };
+
+/**
+ * What became of one file, clip or experience.
+ */
+export type KbStatus = "added" | "updated" | "unchanged" | "removed" | "skipped" | "failed";
+
+/**
+ * Settings of the knowledge base.
  */
 export type KnowledgeSettings = { 
 /**
- * Whether this part is on.
+ * The most characters in a chunk.
  */
-enabled: boolean, };
+chunkSize: number, 
+/**
+ * The most characters that a chunk repeats of the one before.
+ */
+chunkOverlap: number, 
+/**
+ * Larger files are not read.
+ */
+maxFileBytes: number, 
+/**
+ * Whether searches and lists leave out the files of other workspaces.
+ */
+workspaceOnly: boolean, };
 
 /**
  * A file that was sent with a message, and did not arrive.

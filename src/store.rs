@@ -55,6 +55,7 @@ impl Store {
     /// Cancels running calls, waits for them, and releases every file and process.
     #[napi(catch_unwind)]
     pub fn close(&self) -> Reply<()> {
+        self.engine.knowledge.stop();
         self.closing.cancel();
         let (engine, running) = (self.engine.clone(), self.running.clone());
         Reply::blocking(move || {

@@ -42,7 +42,7 @@ pub(super) fn decode<'a>(
     hints: &ReadHints,
     declared: Option<&'static Encoding>,
 ) -> Result<Decoded<'a>> {
-    let chosen = hints.encoding.as_deref().map(named).transpose()?;
+    let chosen = hints.encoding.as_deref().map(encoding_named).transpose()?;
     let served = hints.content_type.as_deref().and_then(charset_parameter);
     let (mut text, mut encoding, mut malformed) = chosen.or(served).or(declared).unwrap_or(UTF_8).decode(bytes);
     if malformed && chosen.is_none() && mostly_malformed(&text) {
@@ -64,7 +64,8 @@ fn mostly_malformed(text: &str) -> bool {
     bad * 4 > all
 }
 
-fn named(label: &str) -> Result<&'static Encoding> {
+/// The encoding that a user means by `label`.
+pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
         Code::INVALID_ARGS.error(format!(
             "{label:?} is not an encoding. Use a name such as utf-8, gb18030, big5, shift_jis or utf-16le."

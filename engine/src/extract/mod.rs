@@ -20,6 +20,7 @@ mod xml;
 
 use std::path::PathBuf;
 
+pub(crate) use decode::encoding_named;
 pub use document::{Document, HtmlRendering, PageAnchor, PageUnit, ReadHints};
 use format::Format;
 use process::Pool;

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use rusqlite::{Connection, Transaction, TransactionBehavior};
 
 use super::Home;
-use crate::{Code, Error, Result};
+use crate::{Cancel, Code, Error, Result};
 
 /// How long a writer waits for another process's transaction.
 const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
@@ -48,6 +48,11 @@ impl Database {
         &self.path
     }
 
+    /// What the file must be.
+    pub fn format(&self) -> &'static Format {
+        self.format
+    }
+
     /// Runs `work` on one consistent snapshot.
     pub fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         let idle = self.readers.lock().pop();
@@ -62,11 +67,27 @@ impl Database {
 
     /// Runs `work` in one transaction, which is on the disk when this returns. An error undoes it.
     pub fn write<T>(&self, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
+        self.write_unless(&Cancel::new(), work)
+    }
+
+    /// As [`write`](Self::write), but stops waiting for another process's transaction once `cancel` fires.
+    pub fn write_unless<T>(&self, cancel: &Cancel, work: impl FnOnce(&Transaction) -> Result<T>) -> Result<T> {
         self.with_writer(|connection| {
-            let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let begin = || Ok(Transaction::new_unchecked(connection, TransactionBehavior::Immediate)?);
+            let transaction = without_waiting(connection, || retry_while_busy(cancel, begin))?;
             let value = work(&transaction)?;
             transaction.commit()?;
             Ok(value)
+        })
+    }
+
+    /// Gives free pages and the write-ahead log back to the disk, as far as other processes allow just now.
+    pub fn shrink(&self) -> Result<()> {
+        self.with_writer(|connection| {
+            let drain = |sql| Ok(connection.prepare(sql)?.query_map([], |_| Ok(()))?.try_for_each(|row| row)?);
+            let shrink = || drain("PRAGMA incremental_vacuum").and_then(|()| drain("PRAGMA wal_checkpoint(TRUNCATE)"));
+            without_waiting(connection, shrink)
+                .or_else(|error| if error.code == Code::STORE_BUSY { Ok(()) } else { Err(error) })
         })
     }
 
@@ -133,13 +154,7 @@ impl Database {
         connection.pragma_update(None, "page_size", self.format.page_size)?;
         connection.pragma_update(None, "auto_vacuum", "INCREMENTAL")?;
         // SQLite does not apply the busy timeout when two processes switch a new file to WAL at once.
-        let started = Instant::now();
-        while let Err(error) = connection.pragma_update(None, "journal_mode", "WAL").map_err(Error::from) {
-            if error.code != Code::STORE_BUSY || started.elapsed() > BUSY_TIMEOUT {
-                return Err(error);
-            }
-            std::thread::sleep(Duration::from_millis(5));
-        }
+        retry_while_busy(&Cancel::new(), || Ok(connection.pragma_update(None, "journal_mode", "WAL")?))?;
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         if self.is_new(&transaction)? {
             for statements in self.format.schema {
@@ -149,6 +164,28 @@ impl Database {
             transaction.pragma_update(None, "user_version", self.format.version)?;
         }
         Ok(transaction.commit()?)
+    }
+}
+
+fn without_waiting<T>(connection: &Connection, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    connection.busy_timeout(Duration::ZERO)?;
+    let result = work();
+    connection.busy_timeout(BUSY_TIMEOUT)?;
+    result
+}
+
+/// SQLite's own waiting backs off to 100 ms, and would miss the gaps between another process's batches.
+fn retry_while_busy<T>(cancel: &Cancel, attempt: impl Fn() -> Result<T>) -> Result<T> {
+    let started = Instant::now();
+    loop {
+        match attempt() {
+            Err(error) if error.code == Code::STORE_BUSY && started.elapsed() < BUSY_TIMEOUT => {}
+            outcome => return outcome,
+        }
+        if cancel.is_cancelled() {
+            return Err(Error::aborted());
+        }
+        std::thread::sleep(Duration::from_millis(1));
     }
 }
 
@@ -186,6 +223,15 @@ mod tests {
         let database = Database::new(folder.path().join("b.sqlite"), &FORMAT);
         assert!(database.write(|transaction| add(transaction).and(Err::<(), _>(Error::aborted()))).is_err());
         assert_eq!(count(&database), Ok(0));
+    }
+
+    #[test]
+    fn a_cancelled_write_stops_waiting_for_another_writer() {
+        let folder = tempfile::tempdir().unwrap();
+        let open = || Database::new(folder.path().join("b.sqlite"), &FORMAT);
+        let cancel = Cancel::new();
+        cancel.cancel();
+        assert_eq!(open().write(|_| open().write_unless(&cancel, add)), Err(Error::aborted()));
     }
 
     #[test]

@@ -44,6 +44,11 @@ impl Postings {
         self.slots.len()
     }
 
+    pub fn shrink_to_fit(&mut self) {
+        self.slots.shrink_to_fit();
+        self.impacts.shrink_to_fit();
+    }
+
     pub fn contains(&self, slot: usize) -> bool {
         self.slots.binary_search(&(slot as u32)).is_ok()
     }
