@@ -365,6 +365,28 @@ removed: number,
 freedBytes: number, };
 
 /**
+ * A test of a row's date.
+ */
+export type DateCutoff = { 
+/**
+ * Leads to the date.
+ */
+pointer: string, 
+/**
+ * The last day that passes, as `YYYY-MM-DD`.
+ */
+lte: string, };
+
+/**
+ * The date that rows are compared by.
+ */
+export type DateField = { 
+/**
+ * Leads to the date.
+ */
+pointer: string, };
+
+/**
  * The files of one message.
  */
 export type Delivery = { 
@@ -471,11 +493,285 @@ source?: string,
  * In milliseconds since the Unix epoch.
  */
 savedAt: number, };
+ * What a numeric date counts.
+ */
+export type EpochUnit = "seconds" | "milliseconds";
+
+/**
+ * A number as it was written.
+ */
+export type ExactNumber = { 
+/**
+ * The token.
+ */
+jsonNumber: string, };
+
+/**
+ * Which end of the numbers wins.
+ */
+export type ExtremeDirection = "max" | "min";
+
+/**
+ * The extreme number among the eligible rows.
+ */
+export type ExtremeNumber = { 
+/**
+ * As requested.
+ */
+pointer: string, 
+/**
+ * As requested.
+ */
+direction: ExtremeDirection, 
+/**
+ * As the first winner writes it.
+ */
+value: ExactNumber, 
+/**
+ * Every tied row is given.
+ */
+ties: Ties, };
+
+/**
+ * A selection or a projection.
+ */
+export type FeedAnswer = { 
+/**
+ * Always true: the whole feed was examined, whatever part of the rows this page holds.
+ */
+complete: boolean, 
+/**
+ * Whether more rows follow on another page.
+ */
+truncated: boolean, 
+/**
+ * The `offset` of that page.
+ */
+nextOffset?: number, 
+/**
+ * Its `nested.offset`, when this page ends within a row's nested rows.
+ */
+nextNestedOffset?: number, 
+/**
+ * SHA-256 of the feed as UTF-8, without a byte order mark.
+ */
+evidenceSha256: string, 
+/**
+ * As requested.
+ */
+arrayPointer: string, 
+/**
+ * As requested.
+ */
+where?: Array<FeedCondition>, 
+/**
+ * As requested.
+ */
+filter?: DateCutoff, 
+/**
+ * The winning day of a date selection.
+ */
+max?: LatestDay, 
+/**
+ * The winning number of a numeric selection.
+ */
+extreme?: ExtremeNumber, 
+/**
+ * How dates were read, when there were any.
+ */
+dateRule?: string, 
+/**
+ * How each pointer of a projection was resolved.
+ */
+pointerAudits?: PointerAudits, 
+/**
+ * In a selection, the length of the array.
+ */
+rowsScanned?: number, 
+/**
+ * In a selection, the rows that passed `where` and `filter`.
+ */
+rowsEligible?: number, 
+/**
+ * In a selection, the rows tied for the win, on all pages.
+ */
+tieCount?: number, 
+/**
+ * In a projection, the length of the array.
+ */
+rowCount?: number, 
+/**
+ * In a projection, the rows that passed `where`, on all pages.
+ */
+matchCount?: number, 
+/**
+ * With `skipInvalid`, the rows that were passed over.
+ */
+rowsSkipped?: number, 
+/**
+ * A likely mistake in a request that matched nothing.
+ */
+hint?: string, 
+/**
+ * This page's rows, in source order. They are written straight from the feed, one to a line.
+ */
+rows: Array<FeedRow>, };
+
+/**
+ * One projected value.
+ */
+export type FeedColumn = { 
+/**
+ * Its name in the result.
+ */
+name: string, 
+/**
+ * Leads to a scalar.
+ */
+pointer: string, };
+
+/**
+ * An equality test, with no coercion.
+ */
+export type FeedCondition = { 
+/**
+ * Leads to the value to test.
+ */
+pointer: string, 
+/**
+ * A number is compared by its exact value; `{jsonNumber}` gives one that a double cannot hold.
+ */
+equals: string | number | boolean | null | ExactNumber, };
+
+/**
+ * A question about one array of a feed. Pointers other than `arrayPointer` start at a row.
+ */
+export type FeedRequest = { 
+/**
+ * Leads from the root to the rows.
+ */
+arrayPointer: string, 
+/**
+ * The 1 to 32 values to give for each row.
+ */
+project: Array<FeedColumn>, 
+/**
+ * 1 to 4 conditions that a row must all meet.
+ */
+where?: Array<FeedCondition>, 
+/**
+ * Keeps the rows dated up to a day.
+ */
+filter?: DateCutoff, 
+/**
+ * The date to maximise.
+ */
+max?: DateField, 
+/**
+ * The number to maximise or minimise.
+ */
+extreme?: NumberField, 
+/**
+ * Rows to give from within each row.
+ */
+nested?: NestedRequest, 
+/**
+ * Passes over, and counts, rows that lack a usable value to test; and leaves out absent projected values.
+ */
+skipInvalid?: boolean, 
+/**
+ * Gives every number as `{jsonNumber}`, as it was written.
+ */
+exactNumbers?: boolean, 
+/**
+ * Where a pointer to rows leads to an object, takes its members as the rows.
+ */
+members?: boolean, 
+/**
+ * Reads numbers, where a date is expected, as a count since 1970 in UTC.
+ */
+epoch?: EpochUnit, 
+/**
+ * How many of the resulting rows to pass over. Giving it also lifts the limit on ties.
+ */
+offset?: number, 
+/**
+ * The size of one page of rows, in bytes of JSON.
+ */
+pageBytes?: number, };
+
+/**
+ * The shape of one row.
+ */
+export type FeedRow = { 
+/**
+ * Its place in the array, from 0.
+ */
+sourceIndex: number, 
+/**
+ * Its key, when the rows are an object's members.
+ */
+sourceKey?: string, 
+/**
+ * The projected values, by name.
+ */
+values: Record<string, string | number | boolean | null | ExactNumber>, 
+/**
+ * The tokens of those plain numbers among `values` that print differently as doubles.
+ */
+exactNumbers?: { [key in string]: string }, 
+/**
+ * Its own rows.
+ */
+nested?: NestedRows, };
+
+/**
+ * Where a feed is.
+ */
+export type FeedSource = { 
+/**
+ * An HTTPS URL on the allowlist.
+ */
+sourceUrl: string, 
+/**
+ * The domains that the feed, and its redirects, must stay within.
+ */
+allowedDomains: Array<string>, };
+
+/**
+ * Which rows are wanted.
+ */
+export type FeedTool = "date" | "extrema" | "projection";
 
 /**
  * How a page was reached.
  */
 export type FetchRoute = "direct" | "fake_ip" | "proxy" | "intranet";
+
+/**
+ * An answer, with where and when its feed was read.
+ */
+export type FetchedFeed = { 
+/**
+ * As requested, redacted.
+ */
+sourceUrl: string, 
+/**
+ * Where the redirects ended, redacted.
+ */
+finalUrl: string, 
+/**
+ * When the feed arrived.
+ */
+retrievedAt: string, 
+/**
+ * How it was reached.
+ */
+route: FetchRoute, 
+/**
+ * The selection or projection.
+ */
+answer: FeedAnswer, };
 
 /**
  * Sources after sanitising, merging and filtering.
@@ -1126,6 +1422,23 @@ maxFileBytes: number,
 workspaceOnly: boolean, };
 
 /**
+ * The latest day among the eligible rows.
+ */
+export type LatestDay = { 
+/**
+ * As requested.
+ */
+pointer: string, 
+/**
+ * `YYYY-MM-DD`.
+ */
+value: string, 
+/**
+ * Every tied row is given.
+ */
+ties: Ties, };
+
+/**
  * A file that was sent with a message, and did not arrive.
  */
 export type LostFile = { 
@@ -1137,6 +1450,32 @@ name: string,
  * What went wrong.
  */
 reason: string, };
+
+/**
+ * Rows within a row.
+ */
+export type NestedRequest = { 
+/**
+ * Leads from a row to its own rows.
+ */
+arrayPointer: string, 
+/**
+ * As for the outer rows.
+ */
+where?: Array<FeedCondition>, 
+/**
+ * As for the outer rows.
+ */
+project: Array<FeedColumn>, 
+/**
+ * How many nested rows of the page's first row to pass over.
+ */
+offset?: number, };
+
+/**
+ * The shape of a row's own rows.
+ */
+export type NestedRows = { arrayPointer: string, where?: Array<FeedCondition>, rowCount: number, matchCount: number, rowsSkipped?: number, rows: Array<FeedRow>, };
 
 /**
  * The values of the variables that decide how the network is reached.
@@ -1158,6 +1497,23 @@ noProxy?: string,
  * `NODE_EXTRA_CA_CERTS`: a PEM file of authorities to trust besides the system's.
  */
 extraCaCerts?: string, };
+
+/**
+ * The number that rows are compared by.
+ */
+export type NumberField = { 
+/**
+ * Leads to the number.
+ */
+pointer: string, 
+/**
+ * Which end wins.
+ */
+direction: ExtremeDirection, 
+/**
+ * Every tied row is given.
+ */
+ties?: Ties, };
 
 /**
  * Where a passage's text came from.
@@ -1277,6 +1633,65 @@ overwritten: boolean,
  * Whether the same bytes were there already.
  */
 unchanged: boolean, };
+
+/**
+ * What one pointer asked for, and what was used.
+ */
+export type PointerAudit = { 
+/**
+ * The projected value's name.
+ */
+name?: string, 
+/**
+ * As requested.
+ */
+requestedPointer: string, 
+/**
+ * As the feed spells it.
+ */
+effectivePointer: string, 
+/**
+ * What makes the difference.
+ */
+repairs: Array<PointerRepair>, };
+
+/**
+ * The pointers of one level of a projection, in the order requested.
+ */
+export type PointerAudits = { 
+/**
+ * The pointer to the rows.
+ */
+array: PointerAudit, 
+/**
+ * Those of the conditions.
+ */
+where: Array<PointerAudit>, 
+/**
+ * Those of the projected values.
+ */
+project: Array<PointerAudit>, 
+/**
+ * Those of the nested level.
+ */
+nested?: PointerAudits, };
+
+/**
+ * One change to a pointer.
+ */
+export type PointerRepair = { "kind": "ascii_case", 
+/**
+ * From 0.
+ */
+segmentIndex: number, 
+/**
+ * As requested.
+ */
+requestedSegment: string, 
+/**
+ * As the feed spells it.
+ */
+effectiveSegment: string, } | { "kind": "root_array_fallback" };
 
 /**
  * What is known about some bytes besides the bytes.
@@ -1738,6 +2153,16 @@ createdAt: number,
 available: boolean, };
 
 /**
+ * Where a source's text is from.
+ */
+export type TextOrigin = "fetched" | "provider" | "absent";
+
+/**
+ * What is done about ties.
+ */
+export type Ties = "all";
+
+/**
  * One page of a transcript.
  */
 export type TranscriptPage = { 
@@ -1827,6 +2252,85 @@ name: string,
  * Its size in bytes; 0 when that is not known yet.
  */
 size: number, };
+
+/**
+ * The arguments of `verified_search`.
+ */
+export type VerifiedSearchRequest = { 
+/**
+ * 1 to 4,096 characters.
+ */
+query: string, 
+/**
+ * The domains that results must lie within.
+ */
+allowedDomains?: Array<string>, };
+
+/**
+ * The value of `verified_search`.
+ */
+export type VerifiedSearchResult = { 
+/**
+ * In the provider's order.
+ */
+sources: Array<VerifiedSource>, 
+/**
+ * Whether there were more than `maxResults`.
+ */
+truncated: boolean, 
+/**
+ * How many were off the allowlist or had an unusable URL.
+ */
+filteredOut: number, 
+/**
+ * Who searched.
+ */
+backend: SearchBackend, 
+/**
+ * Failures of the provider that still left results.
+ */
+warnings?: Array<string>, };
+
+/**
+ * A search result, with whatever text could be had for it.
+ */
+export type VerifiedSource = { 
+/**
+ * Where the best text for this source is from.
+ */
+textOrigin: TextOrigin, 
+/**
+ * Where `snippet` is from.
+ */
+snippetOrigin?: TextOrigin, 
+/**
+ * The passage of the page that best matches the query.
+ */
+evidence?: PageEvidence, 
+/**
+ * False when nothing on the page matches, so that the excerpt is just its opening.
+ */
+matchesQuery?: boolean, 
+/**
+ * Why a page that was opened gave no excerpt: a code, a colon and the cause.
+ */
+fetchError?: string, 
+/**
+ * The page's address.
+ */
+url: string, 
+/**
+ * The title that the provider gives it.
+ */
+title?: string, 
+/**
+ * Text that the provider gives for it, which need not be the page's own.
+ */
+snippet?: string, 
+/**
+ * The provider's date label, unparsed.
+ */
+publishedAt?: string, };
 
 /**
  * Settings of web search and fetching.

@@ -6,11 +6,13 @@ use napi::bindgen_prelude::*;
 use napi::threadsafe_function::ThreadsafeFunction;
 use napi_derive::napi;
 use sourcebook_engine::web::{
-    self, Access, Allowlist, FilteredSources, HostQuery, HostReply, HostSearch, SearchSetup, WebSource,
+    self, Access, Allowlist, FilteredSources, HostQuery, HostReply, HostSearch, SearchSetup, VerifiedSearchRequest,
+    VerifiedSearchResult, WebSource,
 };
 
 use crate::json::{Json, thrown};
-use crate::store::Store;
+use crate::reply::Reply;
+use crate::store::{Call, Store};
 
 /// Takes no error argument, and does not keep the process alive.
 type HostCallback = ThreadsafeFunction<Json<HostQuery>, Promise<Json<HostReply>>, Json<HostQuery>, Status, false, true>;
@@ -60,6 +62,18 @@ pub fn filter_sources(
 
 #[napi]
 impl Store {
+    /// Searches, and cuts an excerpt from each of the best pages.
+    #[napi(catch_unwind)]
+    pub fn verified_search(
+        &self,
+        request: Json<VerifiedSearchRequest>,
+        access: SearchAccess,
+        call: &Call,
+    ) -> Reply<VerifiedSearchResult> {
+        let access = Access::from(access);
+        self.future(call, async move |engine, call| engine.web.verified_search(&request.0, &access, &call).await)
+    }
+
     /// Says which back end and proxy a search would use, without touching the network.
     #[napi(catch_unwind)]
     pub fn describe_search(&self, access: SearchAccess) -> Json<SearchSetup> {

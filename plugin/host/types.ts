@@ -40,6 +40,8 @@ export interface ToolExecution {
   callId: string
   name: string
   agent?: Agent
+  /** Present when a Code Mode program made the call, and so gets the value instead of the text. */
+  parent?: unknown
   signal: AbortSignal
 }
 

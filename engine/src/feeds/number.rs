@@ -21,7 +21,8 @@ impl<'a> Decimal<'a> {
         let is_significant = |byte: &u8| matches!(byte, b'1'..=b'9');
         let (mantissa, exponent) =
             token.split_at(token.iter().position(|byte| matches!(byte, b'e' | b'E')).unwrap_or(token.len()));
-        let (Some(first), Some(last)) = (mantissa.iter().position(is_significant), mantissa.iter().rposition(is_significant))
+        let (Some(first), Some(last)) =
+            (mantissa.iter().position(is_significant), mantissa.iter().rposition(is_significant))
         else {
             return Self { sign: 0, digits: &[], shift: 0, exponent_sign: 1, exponent: &[] };
         };

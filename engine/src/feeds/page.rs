@@ -100,7 +100,8 @@ impl<'a> Writer<'a> {
                 return Err(NUMERIC_PROJECTION_UNSUPPORTED
                     .fault(format!("{path} is a number. Set exact_numbers to true to get it as it is written.")));
             }
-            if value.token().len() > MAX_SCALAR_BYTES && value.string().is_none_or(|text| text.len() > MAX_SCALAR_BYTES) {
+            if value.token().len() > MAX_SCALAR_BYTES && value.string().is_none_or(|text| text.len() > MAX_SCALAR_BYTES)
+            {
                 return Err(OUTPUT_TOO_LARGE.fault(format!("the value at {path} is over 64 KiB. Leave it out.")));
             }
             self.values.push((name, value));

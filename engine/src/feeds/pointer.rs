@@ -75,7 +75,10 @@ impl Path {
     pub fn follow<'a>(&'a self, from: Item<'a>) -> Result<Found<'a>, Fault> {
         let mut respellings = Respellings::new();
         let found = self.trace(from, &mut respellings)?;
-        if self.may_repair && found.is_ok() && !self.respellings.get_or_init(|| respellings.clone()).iter().eq(&respellings) {
+        if self.may_repair
+            && found.is_ok()
+            && !self.respellings.get_or_init(|| respellings.clone()).iter().eq(&respellings)
+        {
             return Err(INCONSISTENT_POINTER_REPAIR.fault(format!(
                 "{self} is spelled {:?} here and {:?} in an earlier row, which may be different fields.",
                 self.respelled(&respellings),
@@ -169,7 +172,8 @@ impl DeadEnd<'_> {
 }
 
 fn array_index(segment: &str) -> Option<usize> {
-    let is_plain = matches!(segment.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) && segment.bytes().all(|b| b.is_ascii_digit());
+    let is_plain =
+        matches!(segment.as_bytes(), [b'0'] | [b'1'..=b'9', ..]) && segment.bytes().all(|b| b.is_ascii_digit());
     // An index too large to hold is still an index, and no array has it.
     is_plain.then(|| segment.parse().unwrap_or(usize::MAX))
 }

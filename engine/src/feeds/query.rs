@@ -54,7 +54,9 @@ impl Query {
     pub fn new(tool: FeedTool, request: FeedRequest) -> Result<Self, Fault> {
         let FeedRequest { filter, max, extreme, nested, .. } = &request;
         let goal = match (tool, filter, max, extreme, nested) {
-            (FeedTool::Date, Some(_), Some(max), None, None) => Goal::Latest(Path::new("max.pointer", &max.pointer, false)?),
+            (FeedTool::Date, Some(_), Some(max), None, None) => {
+                Goal::Latest(Path::new("max.pointer", &max.pointer, false)?)
+            }
             (FeedTool::Extrema, _, None, Some(extreme), None) => {
                 Goal::Extreme(Path::new("extreme.pointer", &extreme.pointer, false)?, extreme.direction)
             }
@@ -95,12 +97,19 @@ impl Query {
 }
 
 impl Level {
-    fn new(array: &str, tests: Option<&[FeedCondition]>, project: &[FeedColumn], may_repair: bool) -> Result<Self, Fault> {
+    fn new(
+        array: &str,
+        tests: Option<&[FeedCondition]>,
+        project: &[FeedColumn],
+        may_repair: bool,
+    ) -> Result<Self, Fault> {
         if !(1..=MAX_COLUMNS).contains(&project.len()) {
             return Err(invalid(format!("project takes 1 to {MAX_COLUMNS} entries.")));
         }
         if tests.is_some_and(|tests| !(1..=MAX_CONDITIONS).contains(&tests.len())) {
-            return Err(invalid(format!("where takes 1 to {MAX_CONDITIONS} conditions. Leave it out to test nothing.")));
+            return Err(invalid(format!(
+                "where takes 1 to {MAX_CONDITIONS} conditions. Leave it out to test nothing."
+            )));
         }
         let column = |(index, FeedColumn { name, pointer }): (usize, &FeedColumn)| {
             if !is_name(name) {

@@ -12,6 +12,7 @@ mod proxy;
 mod search;
 mod settings;
 mod transport;
+mod verified;
 
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
@@ -28,6 +29,7 @@ pub use search::{
 pub use settings::{NetworkEnvironment, WebSettings};
 pub use transport::FetchRoute;
 pub(crate) use transport::off_thread;
+pub use verified::{VerifiedSearchRequest, VerifiedSearchResult};
 
 use crate::citations::Receipts;
 use crate::extract::Reader;

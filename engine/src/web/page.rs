@@ -8,8 +8,8 @@ use super::{
     Allowlist, Download, FETCH_ABORTED, FETCH_CONTENT_ERROR, FetchRoute, Lead, Link, Purpose, Web, off_thread,
 };
 use crate::citations::{Origin, Shown};
-use crate::extract::{Document, HtmlRendering, ReadHints};
-use crate::text::sha256_hex;
+use crate::extract::{Document, HtmlRendering, NO_TEXT_LAYER, ReadHints};
+use crate::text::{count_breaks, sha256_hex, utf16_ranges};
 use crate::wire::{apply, wire};
 use crate::{Call, Caller, Code, Result};
 
@@ -24,7 +24,7 @@ pub struct Page {
     pub sha256: String,
     /// How it was reached.
     pub route: FetchRoute,
-    /// All visible text, with white space collapsed and no empty lines. The text may be empty.
+    /// All visible text, with white space collapsed and no empty lines.
     pub document: Document,
 }
 
@@ -54,13 +54,12 @@ impl Page {
     /// The evidence for a byte range of the text.
     pub fn evidence(&self, range: Range<usize>) -> PageEvidence {
         let text = &self.document.text;
-        let excerpt = &text[range.clone()];
-        let start = utf16_len(&text[..range.start]);
+        let [excerpt_start, excerpt_end] = utf16_ranges(text, std::slice::from_ref(&range))[0];
         PageEvidence {
             final_url: self.link.to_string(),
-            excerpt: excerpt.to_owned(),
-            excerpt_start: start,
-            excerpt_end: start + utf16_len(excerpt),
+            excerpt: text[range.clone()].to_owned(),
+            excerpt_start,
+            excerpt_end,
             retrieved_at: self.retrieved_at.clone(),
             content_sha256: self.sha256.clone(),
             route: self.route,
@@ -69,7 +68,7 @@ impl Page {
     }
 
     fn line_at(&self, offset: usize) -> u32 {
-        memchr::memchr_iter(b'\n', &self.document.text.as_bytes()[..offset]).count() as u32 + 1
+        count_breaks(&self.document.text[..offset]) + 1
     }
 }
 
@@ -83,6 +82,9 @@ impl Web {
         let reading = off_thread(move || {
             let mut document = reader.read(&download.body, &download.hints(HtmlRendering::Visible), &cancel)?;
             compact(&mut document);
+            if document.text.is_empty() {
+                return Err(NO_TEXT_LAYER.error("it is empty."));
+            }
             let Download { link, retrieved_at, route, .. } = download;
             Ok(Page { link, retrieved_at, route, sha256: sha256_hex(&document.text), document })
         });
@@ -90,6 +92,12 @@ impl Web {
             true => FETCH_ABORTED.error(error.message),
             false => FETCH_CONTENT_ERROR.error(format!("{link} ({media_type}) cannot be read: {error}")),
         })
+    }
+
+    /// Starts what fetching pages will need, so that it is ready when a search returns.
+    pub(super) async fn prepare_to_fetch(&self) {
+        self.reader.warm();
+        self.transport.prepare().await;
     }
 
     /// Records that byte ranges of a page, which was asked for as `requested`, were shown; and keeps its text.
@@ -109,6 +117,9 @@ impl Web {
                 text: page.document.text[range.clone()].to_owned(),
             }
         };
+        if !self.receipts.records_for(caller) {
+            return;
+        }
         self.receipts.keep_text(caller, &page.sha256, page.document.text.as_str().into());
         self.receipts.record(caller, ranges.iter().map(receipt).collect());
     }
@@ -162,8 +173,4 @@ fn compact(document: &mut Document) {
     }
     anchors.for_each(|anchor| anchor.start_line = kept + 1);
     document.text = text;
-}
-
-fn utf16_len(text: &str) -> u32 {
-    text.bytes().map(|byte| u32::from(byte & 0xC0 != 0x80) + u32::from(byte >= 0xF0)).sum()
 }

@@ -120,12 +120,12 @@ impl Web {
         let limit_ms = self.settings.search_timeout_ms;
         let deadline = Instant::now() + Duration::from_millis(limit_ms.into());
         let question = Question { query, domains: allowlist.map_or(&[], Allowlist::domains), deadline };
-        let work = async { tokio::join!(self.ask(&question, access), self.transport.prepare()).0 };
+        let work = async { tokio::join!(self.ask(&question, access), self.prepare_to_fetch()).0 };
         let (backend, listing) = call
             .cancel
             .run_until_cancelled(timeout_at(deadline, work))
             .await
-            .ok_or_else(|| SEARCH_ABORTED.error("the call was cancelled."))?
+            .ok_or_else(cancelled)?
             .map_err(|_| PROVIDER_ERROR.error(format!("the search timed out after {limit_ms} ms. Try again.")))??;
         let (mut leads, filtered_out) = sources::sift(listing.sources, allowlist);
         let truncated = listing.truncated || leads.len() > self.settings.max_results as usize;
@@ -193,6 +193,10 @@ impl Web {
         let endpoint = Endpoint { web: self, url: messages::url(&self.settings)?, key, deadline: question.deadline };
         Ok((SearchBackend::Messages, messages::ask(&endpoint, question).await?))
     }
+}
+
+pub(super) fn cancelled() -> Error {
+    SEARCH_ABORTED.error("the call was cancelled.")
 }
 
 /// A query with the operators that confine it to `domains`.
