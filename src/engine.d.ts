@@ -470,6 +470,20 @@ attachments: AttachmentSettings,
 citations: CitationSettings, };
 
 /**
+ * What a numeric date counts.
+ */
+export type EpochUnit = "seconds" | "milliseconds";
+
+/**
+ * A number as it was written.
+ */
+export type ExactNumber = { 
+/**
+ * The token.
+ */
+jsonNumber: string, };
+
+/**
  * What an experience said at one time.
  */
 export type ExperienceText = { 
@@ -493,18 +507,6 @@ source?: string,
  * In milliseconds since the Unix epoch.
  */
 savedAt: number, };
- * What a numeric date counts.
- */
-export type EpochUnit = "seconds" | "milliseconds";
-
-/**
- * A number as it was written.
- */
-export type ExactNumber = { 
-/**
- * The token.
- */
-jsonNumber: string, };
 
 /**
  * Which end of the numbers wins.
@@ -785,6 +787,130 @@ sources: Array<WebSource>,
  * How many were off the allowlist or had an unusable URL.
  */
 filteredOut: number, };
+
+/**
+ * A map of the knowledge base. The sun is at the origin, and lengths are in pixels at natural size.
+ */
+export type Galaxy = { 
+/**
+ * The planets.
+ */
+nodes: Array<GalaxyNode>, 
+/**
+ * Links from each planet to its nearest few.
+ */
+edges: Array<GalaxyEdge>, 
+/**
+ * Groups of related planets, largest first.
+ */
+clusters: Array<GalaxyCluster>, 
+/**
+ * The radius of the sun.
+ */
+sunRadius: number, 
+/**
+ * The width of an orbit over its height.
+ */
+aspect: number, 
+/**
+ * How many items are not on the map, because it is full.
+ */
+omitted: number, };
+
+/**
+ * A topic, and the circle that holds its planets.
+ */
+export type GalaxyCluster = { 
+/**
+ * Its first keywords, joined.
+ */
+label: string, 
+/**
+ * What sets it apart, strongest first.
+ */
+keywords: Array<string>, 
+/**
+ * How many planets it has.
+ */
+size: number, 
+/**
+ * Its centre, rightwards.
+ */
+x: number, 
+/**
+ * Its centre, downwards.
+ */
+y: number, 
+/**
+ * Its reach.
+ */
+radius: number, };
+
+/**
+ * Two planets that share keywords.
+ */
+export type GalaxyEdge = { 
+/**
+ * The lower of the two ids.
+ */
+source: number, 
+/**
+ * The higher of the two ids.
+ */
+target: number, 
+/**
+ * How alike they are, from 0 to 1.
+ */
+weight: number, 
+/**
+ * What they share, strongest first.
+ */
+keywords: Array<string>, };
+
+/**
+ * One document, clip or experience.
+ */
+export type GalaxyNode = { 
+/**
+ * Its position in `nodes`.
+ */
+id: number, 
+/**
+ * What sort of item it is.
+ */
+kind: KbKind, 
+/**
+ * As `kb_read` takes it.
+ */
+path: string, 
+/**
+ * Its title.
+ */
+title: string, 
+/**
+ * The size of its text, in bytes.
+ */
+bytes: number, 
+/**
+ * What it is about, strongest first.
+ */
+keywords: Array<string>, 
+/**
+ * Its cluster's position in `clusters`. An item with no link has none.
+ */
+cluster?: number, 
+/**
+ * Its centre, rightwards.
+ */
+x: number, 
+/**
+ * Its centre, downwards.
+ */
+y: number, 
+/**
+ * Grows with its text.
+ */
+radius: number, };
 
 /**
  * What the host's provider is asked.
