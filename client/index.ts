@@ -5,12 +5,15 @@ import type { Area } from './area.ts'
 import { guarded, report } from './host/guard.tsx'
 import { Page } from './host/page.tsx'
 import type { ClientContext } from './host/probes.ts'
+import { cards } from './cards/index.tsx'
+import { galaxy } from './galaxy/index.ts'
+import { panel } from './panel/index.tsx'
 import { problems } from './problems.tsx'
 import base from './ui/base.css'
 
 export const inject = ['slots']
 
-const AREAS: Area[] = [problems]
+const AREAS: Area[] = [problems, panel, galaxy, cards]
 
 /** Milliseconds between attempts: the page can load while the host is still starting our routes. */
 const RETRY_DELAYS = [500, 2000, 8000]

@@ -91,3 +91,46 @@ export function withNodeRegistry(
     })
   }
 }
+
+/** The class of a code block in a message. */
+export const CODE_BLOCK = 'md-code-block'
+
+/** The code of such a block, if its banner names `language`. The banner is blank while the message streams. */
+export function readCodeBlock(block: Element, language: string): string | undefined {
+  const banner = block.firstElementChild
+  const label = banner?.querySelector('[class*=infostring]') ?? banner?.firstElementChild?.firstElementChild
+  if (label?.textContent.trim().toLowerCase() !== language) return undefined
+  return block.querySelector('pre')?.textContent ?? ''
+}
+
+/** One call of a tool, as far as a row's props tell it. */
+export interface ToolCall {
+  args: Record<string, unknown>
+  /** The text that the model was shown. There is none while the call runs. */
+  result?: string
+  failed: boolean
+  /** Opens the call in the host's trajectory view. */
+  inspect?(this: void): void
+}
+
+interface ToolViewProps {
+  block?: { argsRaw?: string; call?: { argsRaw?: string } | null; content?: unknown; isError?: boolean }
+  inspect?: unknown
+}
+
+/** Reads the props of `tool.call.toolview`, which later hosts change. What is not found is left out. */
+export function readToolCall({ block, inspect }: ToolViewProps): ToolCall {
+  let args: unknown
+  try {
+    args = JSON.parse(block?.call?.argsRaw ?? block?.argsRaw ?? '')
+  } catch {
+    // The model is still writing them, or wrote them wrongly.
+  }
+  const blocks = Array.isArray(block?.content) ? (block.content as { text?: string }[]) : undefined
+  return {
+    args: Object(args) as Record<string, unknown>,
+    result: block ? blocks?.map(({ text }) => text ?? '').join('\n') : '',
+    failed: block?.isError === true,
+    inspect: typeof inspect === 'function' ? () => void inspect() : undefined,
+  }
+}
