@@ -365,6 +365,31 @@ removed: number,
 freedBytes: number, };
 
 /**
+ * What a backup or a restore copied.
+ */
+export type CopyReport = { 
+/**
+ * The folder that now holds the copy.
+ */
+path: string, 
+/**
+ * How many attachments' bytes it holds.
+ */
+attachments: number, 
+/**
+ * Its size, in bytes.
+ */
+bytes: number, 
+/**
+ * Attachments whose bytes were already missing or damaged.
+ */
+problems: Array<string>, 
+/**
+ * Where a restore moved the store that it replaced.
+ */
+replaced?: string, };
+
+/**
  * A test of a row's date.
  */
 export type DateCutoff = { 
@@ -507,6 +532,23 @@ source?: string,
  * In milliseconds since the Unix epoch.
  */
 savedAt: number, };
+
+/**
+ * What was exported.
+ */
+export type ExportReport = { 
+/**
+ * How many experiences.
+ */
+experiences: number, 
+/**
+ * How many clips.
+ */
+clips: number, 
+/**
+ * The lines themselves, when no file was named.
+ */
+text?: string, };
 
 /**
  * Which end of the numbers wins.
@@ -913,6 +955,28 @@ y: number,
 radius: number, };
 
 /**
+ * How a check came out.
+ */
+export type Health = "ok" | "warning" | "failed";
+
+/**
+ * One check.
+ */
+export type HealthCheck = { 
+/**
+ * What was checked.
+ */
+name: string, 
+/**
+ * How it came out.
+ */
+status: Health, 
+/**
+ * What was found and, unless all is well, what to do.
+ */
+detail: string, };
+
+/**
  * What the host's provider is asked.
  */
 export type HostQuery = { 
@@ -950,6 +1014,31 @@ reason: string, };
  * How HTML is turned into text.
  */
 export type HtmlRendering = "source" | "whole" | "main" | "visible";
+
+/**
+ * What an import did.
+ */
+export type ImportReport = { 
+/**
+ * The file that was read.
+ */
+path: string, 
+/**
+ * Items that were new.
+ */
+added: number, 
+/**
+ * Items that brought a text which was not stored yet.
+ */
+updated: number, 
+/**
+ * Items that were stored already, or of which a later copy was.
+ */
+unchanged: number, 
+/**
+ * Each line or row that was not imported, with the reason.
+ */
+failed: Array<string>, };
 
 /**
  * What to import.
