@@ -53,6 +53,7 @@ export async function startWeb(sites = {}) {
     requests: [],
     /** Every CONNECT, as `{ target, headers }`. */
     tunnels: [],
+    refusesTunnels: false,
     /** The name on the certificate that is shown for a host. */
     certifiedName: (host) => host,
     requestsTo: (prefix) => web.requests.filter(({ url }) => url.startsWith(prefix)),
@@ -85,6 +86,7 @@ export async function startWeb(sites = {}) {
   const proxy = createServer(serve(({ headers, url }) => new URL(url, `http://${headers.host}`).href))
   proxy.on('connect', ({ url, headers }, socket) => {
     web.tunnels.push({ target: url, headers })
+    if (web.refusesTunnels) return void socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n')
     socket.write('HTTP/1.1 200 Connection established\r\n\r\n')
     secure.emit('connection', socket)
   })
@@ -122,4 +124,26 @@ export async function startWeb(sites = {}) {
     scratch.remove()
   }
   return web
+}
+
+/** Gives each test of a Jest file a fresh `web`, and `open(options)` for books that are closed after it. */
+export function webPerTest() {
+  const opened = []
+  const world = {
+    async open({ config, ...options } = {}) {
+      // A busy machine must not turn a page into a slow one.
+      const search = { excerptTimeoutMs: 50_000, ...config?.search }
+      const scratch = await world.web.openBook({ ...options, config: { ...config, search } })
+      opened.push(scratch)
+      return scratch.book
+    },
+  }
+  beforeEach(async () => {
+    world.web = await startWeb()
+  })
+  afterEach(async () => {
+    await Promise.all(opened.splice(0).map(({ dispose }) => dispose()))
+    world.web.close()
+  })
+  return world
 }

@@ -17,7 +17,7 @@ const MAX_DATE_BYTES: usize = 80;
 static TIME: LazyLock<Regex> = LazyLock::new(|| {
     let clock = r"([01]?[0-9]|2[0-3])(:[0-5][0-9](:[0-5][0-9]([.,][0-9]{1,9})?)?|:59:60|[时時点點][0-5]?[0-9]分([0-5]?[0-9]秒)?)";
     let zone = r"[Zz]|[A-Z]{2,5}|(UTC|GMT)?[+-]([01][0-9]|2[0-3])(:?[0-5][0-9])?";
-    Regex::new(&format!("^((T|t|,? |){clock}( ?[AaPp][Mm])?( ?({zone}))?)?$")).expect("a valid pattern")
+    Regex::new(&format!("^(([Tt]|,? )?{clock}( ?[AaPp][Mm])?( ?({zone}))?)?$")).expect("a valid pattern")
 });
 static WEEKDAY: LazyLock<Regex> =
     LazyLock::new(|| Regex::new("^((Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]*,? )?$").expect("a valid pattern"));
@@ -31,7 +31,8 @@ pub(super) fn iso_day(text: &[u8]) -> Option<Date> {
 /// The day of a date or timestamp that has only one reading. `07/09/2025` has two.
 pub fn row_day(text: &[u8]) -> Option<Date> {
     if let Some((day, rest)) = text.split_at_checked(10).and_then(|(day, rest)| Some((iso_day(day)?, rest))) {
-        return (rest.is_empty() || is_time(str::from_utf8(rest).ok()?.trim_end())).then_some(day);
+        return (rest.is_empty() || (!rest[0].is_ascii_digit() && is_time(str::from_utf8(rest).ok()?.trim_end())))
+            .then_some(day);
     }
     if text.len() == 8 && text.iter().all(u8::is_ascii_digit) {
         return day(&text[..4], &text[4..6], &text[6..]);

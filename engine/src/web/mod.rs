@@ -11,6 +11,8 @@ mod page;
 mod proxy;
 mod search;
 mod settings;
+#[cfg(test)]
+mod tests;
 mod transport;
 mod verified;
 

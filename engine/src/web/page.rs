@@ -174,3 +174,20 @@ fn compact(document: &mut Document) {
     anchors.for_each(|anchor| anchor.start_line = kept + 1);
     document.text = text;
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::extract::PageAnchor;
+
+    #[test]
+    fn compacting_keeps_each_line_on_its_page() {
+        let anchors =
+            [(1, 1), (2, 4), (3, 5), (4, 9)].map(|(page, start_line)| PageAnchor { page, start_line, name: None });
+        let text = "\n one  \u{3000}two \n\n\nthree\n\n".into();
+        let mut document = Document { text, pages: Some(anchors.to_vec()), ..Document::default() };
+        compact(&mut document);
+        assert_eq!(document.text, "one two\nthree");
+        assert_eq!([1, 2].map(|line| document.page_at(line).unwrap().page), [1, 3]);
+    }
+}

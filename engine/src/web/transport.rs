@@ -176,10 +176,10 @@ fn build_client(path: Path, resolver: Resolver, authorities: Option<PathBuf>) ->
 }
 
 /// The connection is made to exactly the addresses that were checked: there is no second look-up.
-struct Resolver {
-    lookup: Lookup,
+pub(super) struct Resolver {
+    pub lookup: Lookup,
     /// The guard, and whether it accepts a fake-IP address.
-    check: Option<(Arc<Guard>, bool)>,
+    pub check: Option<(Arc<Guard>, bool)>,
 }
 
 impl Resolve for Resolver {
