@@ -388,6 +388,49 @@ problems: Array<string>,
  * Where a restore moved the store that it replaced.
  */
 replaced?: string, };
+ * The value of `kb_add_url`.
+ */
+export type ClipResult = { 
+/**
+ * Where the redirects ended, redacted.
+ */
+finalUrl: string, 
+/**
+ * When it arrived.
+ */
+retrievedAt: string, 
+/**
+ * How it was reached.
+ */
+route: FetchRoute, 
+/**
+ * As the caller sees it.
+ */
+path: string, 
+/**
+ * What became of it.
+ */
+status: KbStatus, 
+/**
+ * How many chunks it has now.
+ */
+chunks: number, 
+/**
+ * Its title, if it was read.
+ */
+title?: string, 
+/**
+ * Why it was removed, skipped or not read.
+ */
+reason?: string, 
+/**
+ * The encoding that it was decoded from, if it was read.
+ */
+encoding?: string, 
+/**
+ * What could not be read of it.
+ */
+warnings?: Array<string>, };
 
 /**
  * A test of a row's date.

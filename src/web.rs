@@ -6,8 +6,8 @@ use napi::bindgen_prelude::*;
 use napi::threadsafe_function::ThreadsafeFunction;
 use napi_derive::napi;
 use sourcebook_engine::web::{
-    self, Access, Allowlist, FilteredSources, HostQuery, HostReply, HostSearch, SearchSetup, VerifiedSearchRequest,
-    VerifiedSearchResult, WebSource,
+    self, Access, Allowlist, ClipResult, FilteredSources, HostQuery, HostReply, HostSearch, SearchSetup,
+    VerifiedSearchRequest, VerifiedSearchResult, WebSource,
 };
 
 use crate::json::{Json, thrown};
@@ -72,6 +72,12 @@ impl Store {
     ) -> Reply<VerifiedSearchResult> {
         let access = Access::from(access);
         self.future(call, async move |engine, call| engine.web.verified_search(&request.0, &access, &call).await)
+    }
+
+    /// Clips a page or a document into the knowledge base.
+    #[napi(catch_unwind)]
+    pub fn kb_add_url(&self, url: String, call: &Call) -> Reply<ClipResult> {
+        self.future(call, async move |engine, call| web::clip(&engine, &url, &call).await)
     }
 
     /// Says which back end and proxy a search would use, without touching the network.

@@ -74,7 +74,7 @@ pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding> {
 }
 
 /// The encoding that `charset=` names in a `Content-Type`.
-pub(super) fn charset_parameter(content_type: &str) -> Option<&'static Encoding> {
+pub(crate) fn charset_parameter(content_type: &str) -> Option<&'static Encoding> {
     let lower = content_type.to_ascii_lowercase();
     let value = lower.split_once("charset")?.1.trim_start().strip_prefix('=')?.trim_start_matches([' ', '"', '\'']);
     Encoding::for_label_no_replacement(value.split([';', ' ', '"', '\'', '>', '/', ',']).next()?.as_bytes())

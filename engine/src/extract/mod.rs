@@ -20,7 +20,7 @@ mod xml;
 
 use std::path::PathBuf;
 
-pub(crate) use decode::encoding_named;
+pub(crate) use decode::{charset_parameter, encoding_named};
 pub use document::{Document, HtmlRendering, PageAnchor, PageUnit, ReadHints};
 use format::Format;
 use process::Pool;

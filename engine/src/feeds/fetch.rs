@@ -8,6 +8,7 @@ use super::fault::INVALID_UTF8;
 use super::query::Query;
 use super::{FeedAnswer, FeedRequest, FeedTool, MAX_FEED_BYTES, run};
 use crate::citations::{Origin, Shown};
+use crate::extract::charset_parameter;
 use crate::web::{Allowlist, Download, FETCH_URL_ERROR, FetchRoute, Link, Purpose, off_thread};
 use crate::wire::{apply, wire};
 use crate::{Call, Cancel, Code, Engine, Result};
@@ -92,11 +93,7 @@ fn read(query: Query, download: &Download, cancel: &Cancel) -> Result<FeedAnswer
 
 /// Decodes by the byte order mark or the declared charset. UTF-8 is left for the scan to check.
 fn as_utf8(download: &Download) -> Option<Cow<'_, [u8]>> {
-    let parameters = download.content_type.as_deref().unwrap_or_default().split(';');
-    let declared = parameters
-        .filter_map(|parameter| parameter.split_once('='))
-        .find(|(name, _)| name.trim().eq_ignore_ascii_case("charset"))
-        .and_then(|(_, label)| Encoding::for_label(label.trim().trim_matches('"').as_bytes()));
+    let declared = download.content_type.as_deref().and_then(charset_parameter);
     let (encoding, mark) = Encoding::for_bom(&download.body).unwrap_or((declared.unwrap_or(UTF_8), 0));
     if encoding == UTF_8 {
         return Some(Cow::Borrowed(&download.body));

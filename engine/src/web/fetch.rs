@@ -104,6 +104,9 @@ impl Web {
                     .error(format!("{first} redirects in a loop, or more than {MAX_REDIRECTS} times.")));
             }
             let (client, route) = self.transport.guarded_client(&link).await?;
+            if !matches!(purpose, Purpose::Feed { .. }) {
+                self.warm_reader();
+            }
             let response = send(|| client.get(link.url().clone()).header(ACCEPT, accept), deadline).await?;
             if !matches!(response.status().as_u16(), 301 | 302 | 303 | 307 | 308) {
                 return self.receive(link, response, route, purpose).await;

@@ -4,6 +4,7 @@
 //! for one passes the guard, at each hop, and no argument of a call can loosen that.
 
 mod allowlist;
+mod clip;
 mod fetch;
 mod guard;
 mod link;
@@ -20,6 +21,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 pub use allowlist::Allowlist;
+pub use clip::{ClipResult, clip};
 pub(crate) use fetch::{Download, Purpose};
 pub use fetch::{FETCH_ABORTED, FETCH_CONTENT_ERROR, FETCH_TIMEOUT, FETCH_URL_ERROR};
 pub use link::Link;

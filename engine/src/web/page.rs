@@ -81,7 +81,10 @@ impl Web {
         let _stop_when_dropped = cancel.clone().drop_guard();
         let reading = off_thread(move || {
             let mut document = reader.read(&download.body, &download.hints(HtmlRendering::Visible), &cancel)?;
-            compact(&mut document);
+            // The reader has done this for the usual formats.
+            if !matches!(document.format.as_str(), "html" | "text") {
+                compact(&mut document);
+            }
             if document.text.is_empty() {
                 return Err(NO_TEXT_LAYER.error("it is empty."));
             }
@@ -94,10 +97,10 @@ impl Web {
         })
     }
 
-    /// Starts what fetching pages will need, so that it is ready when a search returns.
-    pub(super) async fn prepare_to_fetch(&self) {
-        self.reader.warm();
-        self.transport.prepare().await;
+    /// Starts a parser process in the background, so that it is ready when a page arrives.
+    pub(super) fn warm_reader(&self) {
+        let reader = self.reader.clone();
+        tokio::task::spawn_blocking(move || reader.warm());
     }
 
     /// Records that byte ranges of a page, which was asked for as `requested`, were shown; and keeps its text.

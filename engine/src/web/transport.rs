@@ -5,7 +5,7 @@ use std::error::Error as _;
 use std::io;
 use std::iter::successors;
 use std::net::{IpAddr, SocketAddr};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -55,7 +55,7 @@ pub(super) type Lookup = Arc<dyn Fn(String) -> BoxFuture<'static, io::Result<Vec
 
 /// Each kind of connection has its own client, so that one made unchecked is never reused by a checked request.
 #[derive(Clone, PartialEq, Eq, Hash)]
-enum Path {
+enum Channel {
     Checked { allow_fake: bool },
     Unchecked,
     Proxy(Url),
@@ -66,7 +66,7 @@ pub(super) struct Transport {
     guard: Result<Arc<Guard>>,
     environment: NetworkEnvironment,
     pub lookup: Lookup,
-    clients: Mutex<HashMap<Path, Arc<OnceCell<Client>>>>,
+    clients: Mutex<HashMap<Channel, Arc<OnceCell<Client>>>>,
 }
 
 impl Transport {
@@ -86,17 +86,17 @@ impl Transport {
             Guard::check_name(link)?;
         }
         let is_secure = link.url().scheme() == "https";
-        let (path, route) = match proxy_for(&self.environment, link.url())? {
+        let (channel, route) = match proxy_for(&self.environment, link.url())? {
             Some(proxy) => {
                 if !is_secure && !is_intranet {
                     self.check_unpinned(&guard, link.url().domain().unwrap_or_default()).await?;
                 }
-                (Path::Proxy(proxy), FetchRoute::Proxy)
+                (Channel::Proxy(proxy), FetchRoute::Proxy)
             }
-            None if is_intranet => (Path::Unchecked, FetchRoute::Intranet),
-            None => (Path::Checked { allow_fake: is_secure }, FetchRoute::Direct),
+            None if is_intranet => (Channel::Unchecked, FetchRoute::Intranet),
+            None => (Channel::Checked { allow_fake: is_secure }, FetchRoute::Direct),
         };
-        Ok((self.client(path).await?, route))
+        Ok((self.client(channel).await?, route))
     }
 
     /// Plain http through a proxy has neither a pinned address nor a certificate, so local DNS gets a say.
@@ -112,7 +112,7 @@ impl Transport {
 
     /// The client for an endpoint that the user configured.
     pub async fn trusted_client(&self, endpoint: &Url) -> Result<Client> {
-        self.client(proxy_for(&self.environment, endpoint)?.map_or(Path::Unchecked, Path::Proxy)).await
+        self.client(proxy_for(&self.environment, endpoint)?.map_or(Channel::Unchecked, Channel::Proxy)).await
     }
 
     /// Builds the client that most pages will need, while something else is awaited.
@@ -123,23 +123,24 @@ impl Transport {
         }
     }
 
-    async fn client(&self, path: Path) -> Result<Client> {
-        let cell = self.clients.lock().entry(path.clone()).or_default().clone();
+    async fn client(&self, channel: Channel) -> Result<Client> {
+        let cell = self.clients.lock().entry(channel.clone()).or_default().clone();
         let build = || async {
-            let check = match path {
-                Path::Checked { allow_fake } => Some((self.guard.clone()?, allow_fake)),
+            let check = match channel {
+                Channel::Checked { allow_fake } => Some((self.guard.clone()?, allow_fake)),
                 _ => None,
             };
             let resolver = Resolver { lookup: self.lookup.clone(), check };
             let authorities = self.environment.extra_ca_certs.clone();
-            off_thread(move || build_client(path, resolver, authorities)).await
+            off_thread(move || build_client(channel, resolver, authorities)).await
         };
         cell.get_or_try_init(build).await.cloned()
     }
 
-    /// The faults in the guard's settings, if any.
+    /// The first fault in the guard's settings or the extra authorities. Reads that file.
     pub fn check_settings(&self) -> Result<()> {
-        self.guard.clone().map(drop)
+        self.guard.clone()?;
+        self.environment.extra_ca_certs.as_deref().map_or(Ok(()), |file| read_authorities(file).map(drop))
     }
 
     pub fn close(&self) {
@@ -148,12 +149,12 @@ impl Transport {
 }
 
 /// Blocks, because it reads the system's certificates.
-fn build_client(path: Path, resolver: Resolver, authorities: Option<PathBuf>) -> Result<Client> {
+fn build_client(channel: Channel, resolver: Resolver, authorities: Option<PathBuf>) -> Result<Client> {
     // This fails only when a provider is already installed.
     #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it cross-compiles with no CMake")]
     let _ = rustls::crypto::ring::default_provider().install_default();
     // Like Node, which has already warned about it, carry on without a file that cannot be read.
-    let authorities = authorities.and_then(|file| Certificate::from_pem_bundle(&std::fs::read(file).ok()?).ok());
+    let authorities = authorities.and_then(|file| read_authorities(&file).ok());
     let builder = Client::builder()
         .user_agent(USER_AGENT)
         .redirect(redirect::Policy::none())
@@ -163,8 +164,8 @@ fn build_client(path: Path, resolver: Resolver, authorities: Option<PathBuf>) ->
         .dns_resolver(resolver)
         .tls_certs_merge(authorities.unwrap_or_default())
         .no_proxy();
-    let built = match path {
-        Path::Proxy(proxy) => Proxy::all(proxy).and_then(|proxy| builder.proxy(proxy).build()),
+    let built = match channel {
+        Channel::Proxy(proxy) => Proxy::all(proxy).and_then(|proxy| builder.proxy(proxy).build()),
         _ => builder.build(),
     };
     built.map_err(|error| {
@@ -172,6 +173,14 @@ fn build_client(path: Path, resolver: Resolver, authorities: Option<PathBuf>) ->
             "cannot set up HTTPS: {}. Check the system's CA certificates and NODE_EXTRA_CA_CERTS.",
             root_cause(&error.without_url())
         ))
+    })
+}
+
+fn read_authorities(file: &Path) -> Result<Vec<Certificate>> {
+    let found = std::fs::read(file).ok().and_then(|pem| Certificate::from_pem_bundle(&pem).ok());
+    found.filter(|found| !found.is_empty()).ok_or_else(|| {
+        FETCH_CONFIG_ERROR
+            .error(format!("NODE_EXTRA_CA_CERTS names {}, which is not a readable PEM file.", file.display()))
     })
 }
 

@@ -117,10 +117,12 @@ impl Web {
         if query.is_empty() || query.encode_utf16().nth(MAX_QUERY).is_some() {
             return Err(INVALID_QUERY.error(format!("query must have 1 to {MAX_QUERY} characters.")));
         }
+        let plan = self.plan(access)?;
+        self.warm_reader();
         let limit_ms = self.settings.search_timeout_ms;
         let deadline = Instant::now() + Duration::from_millis(limit_ms.into());
         let question = Question { query, domains: allowlist.map_or(&[], Allowlist::domains), deadline };
-        let work = async { tokio::join!(self.ask(&question, access), self.prepare_to_fetch()).0 };
+        let work = async { tokio::join!(self.ask(plan, &question), self.transport.prepare()).0 };
         let (backend, listing) = call
             .cancel
             .run_until_cancelled(timeout_at(deadline, work))
@@ -175,8 +177,8 @@ impl Web {
         ))
     }
 
-    async fn ask(&self, question: &Question<'_>, access: &Access) -> Result<(SearchBackend, Listing)> {
-        let key = match self.plan(access)? {
+    async fn ask(&self, plan: Plan<'_>, question: &Question<'_>) -> Result<(SearchBackend, Listing)> {
+        let key = match plan {
             Plan::Host(host) => return Ok((SearchBackend::Host, self.ask_host(host, question).await?)),
             Plan::Messages { key } => key,
             Plan::SearchApi { key } => {
