@@ -5,7 +5,7 @@ import type { Agent, Disposer, HostContext, ModelRoute, SessionHeader, UserMessa
 
 /** A host job's hooks, as `jobs.start` wants them. */
 export interface JobHooks {
-  cancel(): void
+  cancel(reason?: string): void
   done: Promise<{ status: 'completed' | 'killed' | 'failed'; detail?: string; output?: string }>
   readOutput?(): string
 }
