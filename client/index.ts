@@ -2,6 +2,7 @@
 import type { Status } from '../plugin/http/server.ts'
 import { api } from './api.ts'
 import type { Area } from './area.ts'
+import { attachments } from './attachments/index.tsx'
 import { guarded, report } from './host/guard.tsx'
 import { Page } from './host/page.tsx'
 import type { ClientContext } from './host/probes.ts'
@@ -9,11 +10,12 @@ import { cards } from './cards/index.tsx'
 import { galaxy } from './galaxy/index.ts'
 import { panel } from './panel/index.tsx'
 import { problems } from './problems.tsx'
+import { settings } from './settings/index.tsx'
 import base from './ui/base.css'
 
 export const inject = ['slots']
 
-const AREAS: Area[] = [problems, panel, galaxy, cards]
+const AREAS: Area[] = [problems, panel, galaxy, cards, attachments, settings]
 
 /** Milliseconds between attempts: the page can load while the host is still starting our routes. */
 const RETRY_DELAYS = [500, 2000, 8000]

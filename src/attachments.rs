@@ -49,10 +49,10 @@ impl Store {
         self.blocking(call, move |engine, call| engine.attachments.withdraw(&id, call))
     }
 
-    /// The files that wait for the session's next message.
+    /// The session's files that the model has not been told of.
     #[napi(catch_unwind)]
-    pub fn rail_attachments(&self, call: &Call) -> Reply<Vec<Attachment>> {
-        self.blocking(call, |engine, call| engine.attachments.rail(call))
+    pub fn unsent_attachments(&self, call: &Call) -> Reply<Unsent> {
+        self.blocking(call, |engine, call| engine.attachments.unsent(call))
     }
 
     /// The files that were sent in the session and its ancestors.

@@ -2491,6 +2491,23 @@ sessionId: string,
 offset: number, };
 
 /**
+ * A session's files that the model has not been told of.
+ */
+export type Unsent = { 
+/**
+ * Those on the rail, oldest first.
+ */
+files: Array<Attachment>, 
+/**
+ * Those of queued messages.
+ */
+queued: Array<Attachment>, 
+/**
+ * The ids of the uploads that a message is waiting for.
+ */
+awaited: Array<string>, };
+
+/**
  * The start of an upload.
  */
 export type UploadRequest = { 

@@ -48,3 +48,15 @@ export function makePng(width, height, paint = () => [40, 120, 220]) {
     chunk('IEND', Buffer.alloc(0)),
   ])
 }
+
+/** A profile row that gives the host a default model that cannot see, and one called `seer` that can. */
+export const MODELS_WITH_A_SEER = {
+  id: 'llm-deepseek',
+  config: { models: [{ id: 'deepseek-v4-flash' }, { id: 'seer', name: 'Seer', inputModalities: ['text', 'image'] }] },
+}
+
+/** The pictures in a request to the model, as bytes. */
+export const imagesIn = ({ messages }) =>
+  messages
+    .flatMap(({ content }) => (Array.isArray(content) ? content : []))
+    .flatMap((part) => (part.image_url ? [Buffer.from(part.image_url.url.split(',')[1], 'base64')] : []))

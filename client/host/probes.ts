@@ -134,3 +134,18 @@ export function readToolCall({ block, inspect }: ToolViewProps): ToolCall {
     inspect: typeof inspect === 'function' ? () => void inspect() : undefined,
   }
 }
+
+/** What the host hands an entry of the composer's slots. Later hosts may lack any of it. */
+export interface ComposerProps {
+  sessionId?: string
+  session?: { running?: boolean; queue?: readonly unknown[]; nodes?: readonly unknown[] }
+  input?: { draft?: string }
+  inputActions?: { setDraft(text: string): void; submit(): void }
+}
+
+/** The composer's text box. */
+export function composerBox(): HTMLTextAreaElement | null {
+  return (
+    document.querySelector<HTMLTextAreaElement>('[data-composer-card] textarea') ?? document.querySelector('textarea')
+  )
+}

@@ -1,6 +1,5 @@
 /** The routes of uploads, the rail and downloads. */
 import * as z from 'zod'
-import type { Attachment } from '#native'
 import { SourcebookError } from '../errors.ts'
 import { changeRail } from '../host/attachments/order.ts'
 import { receive } from '../host/attachments/receive.ts'
@@ -16,11 +15,6 @@ export interface Uploader {
   maxFileBytes: number
   maxFilesPerBatch: number
   maxBatchBytes: number
-}
-
-/** What `GET attachments/rail` answers. */
-export interface RailListing {
-  files: Attachment[]
 }
 
 const batch = z.object({ files: z.array(z.object({ name: z.string(), size: z.int().min(0) })) })
@@ -47,9 +41,9 @@ export const attachmentRoutes: Route[] = [
     return { ids: await changeRail(exchange.book, exchange, (store, call) => store.announceUploads(files, call)) }
   }),
 
-  sessionRoute('GET', 'attachments/rail', async (exchange): Promise<RailListing> => {
-    return { files: await changeRail(exchange.book, exchange, (store, call) => store.railAttachments(call)) }
-  }),
+  sessionRoute('GET', 'attachments/rail', (exchange) =>
+    changeRail(exchange.book, exchange, (store, call) => store.unsentAttachments(call)),
+  ),
 
   sessionRoute('GET', 'attachments/:id', async (exchange) => {
     const { book, id, query, request, response } = exchange

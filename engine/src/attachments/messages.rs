@@ -1,7 +1,7 @@
 //! Ties a rail to the message that is sent, and hands the files over when that message enters a step.
 
 use super::arrivals::{Arrival, Progress};
-use super::records::{self, StoredAttachment, session_of};
+use super::records::{self, Attachment, AttachmentState, StoredAttachment, session_of};
 use super::{Attachments, WAIT_SLICE};
 use crate::wire::{apply, wire};
 use crate::{Call, Result};
@@ -25,12 +25,36 @@ pub struct Delivery {
     pub lost: Vec<LostFile>,
 }
 
+/// A session's files that the model has not been told of.
+#[apply(wire)]
+pub struct Unsent {
+    /// Those on the rail, oldest first.
+    pub files: Vec<Attachment>,
+    /// Those of queued messages.
+    pub queued: Vec<Attachment>,
+    /// The ids of the uploads that a message is waiting for.
+    pub awaited: Vec<String>,
+}
+
 impl Attachments {
+    /// The session's files that the model has not been told of.
+    pub fn unsent(&self, call: &Call) -> Result<Unsent> {
+        self.unsent_among(&self.arrivals.lock(), session_of(call)?)
+    }
+
+    fn unsent_among(&self, arrivals: &[Arrival], session: &str) -> Result<Unsent> {
+        let rows = self.activity.read(|db| records::select(db, "session = ?1 AND state != 'sent'", [session]))?;
+        let (files, queued) =
+            rows.into_iter().map(|row| row.attachment).partition(|one| one.state == AttachmentState::Rail);
+        let awaited = arrivals.iter().filter(|one| one.session == session && one.message.is_some() && one.is_live());
+        Ok(Unsent { files, queued, awaited: awaited.map(|arrival| arrival.id.clone()).collect() })
+    }
+
     /// Gives `message` everything on the session's rail, and on its way there. Says how many files that was.
     pub fn tie(&self, message: &str, call: &Call) -> Result<u32> {
         let session = session_of(call)?;
         let mut arrivals = self.arrivals.lock();
-        let mut tied = self.rail(call)?.len();
+        let mut tied = self.unsent_among(&arrivals, session)?.files.len();
         if tied > 0 {
             let tie = "UPDATE attachments SET message = ?2, state = 'queued' WHERE session = ?1 AND state = 'rail'";
             self.activity.write(|transaction| Ok(transaction.execute(tie, [session, message])?))?;

@@ -31,7 +31,7 @@ use parking_lot::{Mutex, MutexGuard};
 
 pub use arrivals::AnnouncedFile;
 pub use cleanup::{CleanupReport, StorageTotals};
-pub use messages::{Delivery, LostFile};
+pub use messages::{Delivery, LostFile, Unsent};
 pub use notes::AttachmentPreferences;
 pub use objects::{listed_objects, object_path};
 pub use reading::{AttachmentOutline, AttachmentPage, AttachmentPassage, AttachmentReadRequest};

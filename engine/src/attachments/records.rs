@@ -146,13 +146,6 @@ pub(super) fn session_of(call: &Call) -> Result<&str> {
 }
 
 impl Attachments {
-    /// The files that wait for the session's next message, oldest first.
-    pub fn rail(&self, call: &Call) -> Result<Vec<Attachment>> {
-        let session = session_of(call)?;
-        let rows = self.activity.read(|db| select(db, "session = ?1 AND state = 'rail'", [session]))?;
-        Ok(rows.into_iter().map(|row| row.attachment).collect())
-    }
-
     /// What was sent in the session, and in its ancestors before it branched off; oldest first.
     /// A caller without a session is the store's owner, and is given every sent file.
     pub fn sent(&self, call: &Call) -> Result<Vec<Attachment>> {
