@@ -3,6 +3,7 @@
 use napi::bindgen_prelude::Buffer;
 use napi_derive::napi;
 use sourcebook_engine::attachments::*;
+use sourcebook_engine::knowledge::KbAddResult;
 
 use crate::json::Json;
 use crate::reply::Reply;
@@ -109,6 +110,16 @@ impl Store {
     #[napi(catch_unwind)]
     pub fn read_attachment(&self, request: Json<AttachmentReadRequest>, call: &Call) -> Reply<AttachmentPage> {
         self.blocking(call, move |engine, call| engine.attachments.read(&request.0, call))
+    }
+
+    /// Puts a file's text in the knowledge base, under `attachment:<id>`.
+    #[napi(catch_unwind)]
+    pub fn add_attachment_to_knowledge(
+        &self,
+        request: Json<AttachmentImportRequest>,
+        call: &Call,
+    ) -> Reply<KbAddResult> {
+        self.blocking(call, move |engine, call| engine.attachments.add_to_knowledge(&request.0, call))
     }
 
     /// Copies a file into the workspace.

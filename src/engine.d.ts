@@ -51,6 +51,19 @@ createdAt: number,
 available: boolean, };
 
 /**
+ * What to put in the knowledge base.
+ */
+export type AttachmentImportRequest = { 
+/**
+ * The file.
+ */
+attachmentId: string, 
+/**
+ * Overrides the detected encoding of a text file.
+ */
+encoding?: string, };
+
+/**
  * What a file holds.
  */
 export type AttachmentOutline = { 
@@ -365,29 +378,6 @@ removed: number,
 freedBytes: number, };
 
 /**
- * What a backup or a restore copied.
- */
-export type CopyReport = { 
-/**
- * The folder that now holds the copy.
- */
-path: string, 
-/**
- * How many attachments' bytes it holds.
- */
-attachments: number, 
-/**
- * Its size, in bytes.
- */
-bytes: number, 
-/**
- * Attachments whose bytes were already missing or damaged.
- */
-problems: Array<string>, 
-/**
- * Where a restore moved the store that it replaced.
- */
-replaced?: string, };
  * The value of `kb_add_url`.
  */
 export type ClipResult = { 
@@ -431,6 +421,31 @@ encoding?: string,
  * What could not be read of it.
  */
 warnings?: Array<string>, };
+
+/**
+ * What a backup or a restore copied.
+ */
+export type CopyReport = { 
+/**
+ * The folder that now holds the copy.
+ */
+path: string, 
+/**
+ * How many attachments' bytes it holds.
+ */
+attachments: number, 
+/**
+ * Its size, in bytes.
+ */
+bytes: number, 
+/**
+ * Attachments whose bytes were already missing or damaged.
+ */
+problems: Array<string>, 
+/**
+ * Where a restore moved the store that it replaced.
+ */
+replaced?: string, };
 
 /**
  * A test of a row's date.

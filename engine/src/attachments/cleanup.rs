@@ -8,6 +8,8 @@ use rustc_hash::FxHashSet;
 use super::Attachments;
 use super::notes::AttachmentPreferences;
 use super::objects::listed_objects;
+use super::records;
+use crate::knowledge::Knowledge;
 use crate::store::now_ms;
 use crate::wire::{apply, wire};
 use crate::{Call, Result};
@@ -39,7 +41,7 @@ pub struct CleanupReport {
 }
 
 /// Unlists the objects that nothing refers to, then those that the user's limits rule out.
-fn unlist(transaction: &Transaction, rules: &AttachmentPreferences) -> Result<()> {
+fn unlist(transaction: &Transaction, rules: &AttachmentPreferences, knowledge: &Knowledge) -> Result<()> {
     transaction.execute("DELETE FROM objects WHERE sha256 NOT IN (SELECT sha256 FROM attachments)", [])?;
     let oldest_kept = match rules.max_age_days {
         Some(days) if days > 0.0 => now_ms().saturating_sub((days * 24.0 * HOUR_MS) as i64),
@@ -49,7 +51,7 @@ fn unlist(transaction: &Transaction, rules: &AttachmentPreferences) -> Result<()
     let mut total: i64 = transaction.query_row("SELECT coalesce(sum(size), 0) FROM objects", [], |row| row.get(0))?;
     let mut removable = transaction.prepare(
         "SELECT sha256, size, used_at FROM objects
-         WHERE sha256 NOT IN (SELECT sha256 FROM attachments WHERE state != 'sent' OR in_knowledge)
+         WHERE sha256 NOT IN (SELECT sha256 FROM attachments WHERE state != 'sent')
          ORDER BY used_at",
     )?;
     let removable = removable.query_map([], |row| row.try_into())?.collect::<Result<Vec<(String, i64, i64)>, _>>()?;
@@ -57,8 +59,12 @@ fn unlist(transaction: &Transaction, rules: &AttachmentPreferences) -> Result<()
         if used_at >= oldest_kept && total <= cap {
             break;
         }
-        transaction.execute("DELETE FROM objects WHERE sha256 = ?1", [sha256])?;
-        total -= size;
+        let uploads = records::select(transaction, "sha256 = ?1", [&sha256])?;
+        let held = uploads.iter().map(|upload| knowledge.holds(&upload.attachment.source()));
+        if !held.collect::<Result<Vec<_>>>()?.contains(&true) {
+            transaction.execute("DELETE FROM objects WHERE sha256 = ?1", [sha256])?;
+            total -= size;
+        }
     }
     Ok(())
 }
@@ -80,7 +86,7 @@ impl Attachments {
         let rules = self.preferences()?;
         let mut report = CleanupReport::default();
         let listed = self.activity.write(|transaction| {
-            unlist(transaction, &rules)?;
+            unlist(transaction, &rules, &self.knowledge)?;
             Ok(listed_objects(transaction)?.into_iter().map(|(sha256, _)| sha256).collect::<FxHashSet<_>>())
         })?;
         let mut failure = None;

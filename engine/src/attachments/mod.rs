@@ -12,6 +12,7 @@
 mod arrivals;
 mod cleanup;
 mod file_fix;
+mod indexing;
 mod messages;
 mod names;
 mod notes;
@@ -31,8 +32,10 @@ use parking_lot::{Mutex, MutexGuard};
 
 pub use arrivals::AnnouncedFile;
 pub use cleanup::{CleanupReport, StorageTotals};
+pub use indexing::AttachmentImportRequest;
 pub use messages::{Delivery, LostFile, Unsent};
 pub use notes::AttachmentPreferences;
+pub(crate) use objects::hash_file;
 pub use objects::{listed_objects, object_path};
 pub use reading::{AttachmentOutline, AttachmentPage, AttachmentPassage, AttachmentReadRequest};
 pub use records::{Attachment, AttachmentState, StoredAttachment};

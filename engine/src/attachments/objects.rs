@@ -193,7 +193,8 @@ pub(super) fn read_slice(path: &Path, offset: u64, length: u64) -> Result<Vec<u8
     read().map_err(Error::reading(path))
 }
 
-pub(super) fn hash_file(path: &Path, call: &Call) -> Result<String> {
+/// A file's SHA-256, as objects are named.
+pub(crate) fn hash_file(path: &Path, call: &Call) -> Result<String> {
     let mut hash = Sha256::new();
     read_blocks(path, call, |block| {
         hash.update(block);

@@ -158,7 +158,7 @@ fn next_slice(text: &Text, scope: Range<u64>, request: &AttachmentReadRequest, l
 
 fn receipt(attachment: &Attachment, text: &Text, slice: &Slice) -> Shown {
     Shown {
-        source: format!("attachment:{}", attachment.attachment_id),
+        source: attachment.source(),
         aliases: vec![attachment.name.clone(), attachment.attachment_id.clone(), attachment.sha256.clone()],
         title: Some(attachment.name.clone()),
         origin: Origin::Attachment,

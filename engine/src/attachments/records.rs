@@ -10,6 +10,7 @@ use crate::store::now_ms;
 use crate::wire::{apply, wire};
 use crate::{Call, Code, Error, Result};
 
+const SOURCE_SCHEME: &str = "attachment:";
 /// The fewest digits of a hash that name a file. Later hosts show the model this many.
 const MIN_PREFIX_DIGITS: usize = 8;
 /// A file's last use is written down at most this often, so that reading seldom writes.
@@ -64,6 +65,13 @@ pub(super) struct Owned {
     pub attachment: Attachment,
     pub session: Option<String>,
     used_at: Option<i64>,
+}
+
+impl Attachment {
+    /// What receipts and the knowledge base call it.
+    pub(super) fn source(&self) -> String {
+        format!("{SOURCE_SCHEME}{}", self.attachment_id)
+    }
 }
 
 impl AttachmentState {
@@ -183,7 +191,7 @@ impl Attachments {
 
     fn find(&self, reference: &str, name: Option<&str>, call: &Call) -> Result<Owned> {
         let reference = reference.trim();
-        let reference = reference.strip_prefix("attachment:").unwrap_or(reference);
+        let reference = reference.strip_prefix(SOURCE_SCHEME).unwrap_or(reference);
         let hash = hash_in(reference);
         if hash.is_some() {
             self.import_file_fix(call)?;

@@ -15,8 +15,7 @@ CREATE TABLE attachments (
     name TEXT NOT NULL,
     media_type TEXT NOT NULL,
     size INTEGER NOT NULL,
-    created_at INTEGER NOT NULL,
-    in_knowledge INTEGER NOT NULL DEFAULT 0
+    created_at INTEGER NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX attachments_by_session ON attachments (session, message);
 CREATE INDEX attachments_by_object ON attachments (sha256);
