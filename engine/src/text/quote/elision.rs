@@ -11,7 +11,7 @@ use super::{Folded, Phrase, Rules};
 /// The most that one ellipsis may stand for, in bytes of folded text.
 const LONGEST_GAP: usize = 6000;
 /// How many occurrences of a quotation's first part are followed up.
-const MOST_STARTS: usize = 256;
+const MOST_STARTS: usize = 20_000;
 
 static ELLIPSIS: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"[\[(（【]\s*(?:[…⋯]+|\.{3,})\s*[\])）】]|[…⋯]+|\.{3,}|\. \. \.|。{3,}|·{3,}").expect("a valid pattern")
@@ -47,17 +47,17 @@ impl Quotation {
     ///
     /// An ellipsis may not stand for a negation.
     pub fn find_all<'s>(&'s self, text: &'s Folded) -> impl Iterator<Item = Vec<Range<usize>>> + 's {
-        let mut from = 0;
-        let starts = std::iter::from_fn(move || {
-            let first = next_part(text, self.parts.first()?, from)?;
-            from = first.end;
-            Some(first)
-        });
-        starts.take(MOST_STARTS).filter_map(|first| {
+        let occurrences = |phrase| {
+            let after = move |from| text.next_whole(phrase, from..usize::MAX);
+            std::iter::successors(after(0), move |last| after(last.end)).take(MOST_STARTS)
+        };
+        let mut starts: Vec<_> = self.parts.first().into_iter().flatten().flat_map(occurrences).collect();
+        starts.sort_by_key(|first| first.start);
+        starts.into_iter().filter_map(|first| {
             let mut end = first.end;
             let mut found = vec![text.in_original(first)];
             for part in &self.parts[1..] {
-                let next = next_part(text, part, end).filter(|next| next.start - end <= LONGEST_GAP)?;
+                let next = next_part(text, part, end)?;
                 end = next.end;
                 let next = text.in_original(next);
                 if hides_negation(text.original.get(found.last()?.end..next.start)?) {
@@ -67,6 +67,11 @@ impl Quotation {
             }
             Some(found)
         })
+    }
+
+    /// Whether `words` hold a negation, in English or Chinese.
+    pub fn negates(words: &str) -> bool {
+        NEGATION.is_match(words)
     }
 
     /// Whether the quotation, found at byte `start` of `text`, begins just after a negation, so that
@@ -80,7 +85,8 @@ impl Quotation {
 }
 
 fn next_part(text: &Folded, spellings: &[Phrase], from: usize) -> Option<Range<usize>> {
-    spellings.iter().filter_map(|phrase| text.next_whole(phrase, from)).min_by_key(|found| found.start)
+    let within = |phrase: &Phrase| from..from + LONGEST_GAP + phrase.0.needle().len();
+    spellings.iter().filter_map(|phrase| text.next_whole(phrase, within(phrase))).min_by_key(|found| found.start)
 }
 
 /// The same words with the first letter's case changed, unless it starts an abbreviation such as `US`.

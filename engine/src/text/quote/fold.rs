@@ -2,6 +2,8 @@
 
 use unicode_normalization::char::{decompose_canonical, decompose_compatible, is_combining_mark};
 
+use crate::text::{fold_char, unified_ideograph};
+
 /// What a comparison ignores. Both kinds ignore width, invisible characters, the style of quotation
 /// marks and dashes, and white space other than the break between two words or two numbers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -121,9 +123,9 @@ impl Folder {
             _ if is_dash(c) => self.push('-', at),
             '。' | '｡' => self.push('.', at),
             '、' | '､' => self.push(',', at),
+            '\u{2e80}'..='\u{2fdf}' => self.letter(unified_ideograph(c), at),
             // Only forms that differ in width or shape: the whole of NFKC would turn 10² into 102.
             '…'
-            | '\u{2e80}'..='\u{2fdf}'
             | '\u{f900}'..='\u{fb06}'
             | '\u{fe30}'..='\u{fe6f}'
             | '\u{ff00}'..='\u{ffef}' => {
@@ -135,7 +137,7 @@ impl Folder {
     }
 
     fn letter(&mut self, c: char, at: usize) {
-        self.push(if self.rules == Rules::Phrase { fold_char(c) } else { c }, at);
+        self.push(if self.rules == Rules::Phrase && c.is_alphabetic() { fold_char(c) } else { c }, at);
     }
 
     /// Passes over the Markdown mark that starts with `c` at byte `at`, if there is one, and gives its length.
@@ -190,10 +192,6 @@ impl Folder {
         self.spaced |= is_space;
         Some(length)
     }
-}
-
-fn fold_char(c: char) -> char {
-    c.to_lowercase().next().unwrap_or(c)
 }
 
 const INLINE_TAGS: [&str; 15] = [

@@ -72,7 +72,7 @@ impl<'a> Folded<'a> {
     pub fn find_all<'s>(&'s self, phrase: &'s Phrase) -> impl Iterator<Item = Range<usize>> + 's {
         let mut from = 0;
         std::iter::from_fn(move || {
-            let found = self.next_whole(phrase, from)?;
+            let found = self.next_whole(phrase, from..self.text.len())?;
             from = found.end;
             Some(self.in_original(found))
         })
@@ -96,11 +96,12 @@ impl<'a> Folded<'a> {
         self.original.floor_char_boundary(run.original as usize + (folded - run.folded as usize))
     }
 
-    /// The first whole occurrence at or after `from`. Both are in bytes of the folded text.
-    fn next_whole(&self, phrase: &Phrase, mut from: usize) -> Option<Range<usize>> {
+    /// The first whole occurrence inside `within`. Both are in bytes of the folded text.
+    fn next_whole(&self, phrase: &Phrase, within: Range<usize>) -> Option<Range<usize>> {
         let length = Some(phrase.0.needle().len()).filter(|&length| length > 0)?;
+        let (mut from, to) = (within.start, within.end.min(self.text.len()));
         loop {
-            let start = from + phrase.0.find(self.text.as_bytes().get(from..)?)?;
+            let start = from + phrase.0.find(self.text.as_bytes().get(from..to)?)?;
             let found = self.in_original(start..start + length);
             if self.is_edge(found.start, true) && self.is_edge(found.end, false) {
                 return Some(start..start + length);

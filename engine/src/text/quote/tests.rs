@@ -20,6 +20,7 @@ fn a_phrase_ignores_case_width_space_and_the_style_of_marks() {
     assert_eq!(phrases("Output\n  PRICE, output price", "output price"), ["Output\n  PRICE", "output price"]);
     assert_eq!(phrases("It’s 2020–2021 “now”", "it's 2020-2021 \"now\""), ["It’s 2020–2021 “now”"]);
     assert_eq!(phrases("the ﬁle Cafe\u{301}", "file café"), ["ﬁle Cafe\u{301}"]);
+    assert_eq!(phrases("專業版價格", "专业版价格"), ["專業版價格"]);
     assert_eq!(phrases("发布的Nova模型支持128K", "nova"), ["Nova"]);
 }
 
