@@ -7,6 +7,7 @@ import { guarded, report } from './host/guard.tsx'
 import { Page } from './host/page.tsx'
 import type { ClientContext } from './host/probes.ts'
 import { cards } from './cards/index.tsx'
+import { citations } from './citations/index.ts'
 import { galaxy } from './galaxy/index.ts'
 import { panel } from './panel/index.tsx'
 import { problems } from './problems.tsx'
@@ -15,7 +16,7 @@ import base from './ui/base.css'
 
 export const inject = ['slots']
 
-const AREAS: Area[] = [problems, panel, galaxy, cards, attachments, settings]
+const AREAS: Area[] = [problems, panel, galaxy, cards, attachments, settings, citations]
 
 /** Milliseconds between attempts: the page can load while the host is still starting our routes. */
 const RETRY_DELAYS = [500, 2000, 8000]

@@ -14,6 +14,23 @@ name: string,
 size: number, };
 
 /**
+ * An answer that a session has given.
+ */
+export type AnswerToCheck = { 
+/**
+ * As written, in Markdown.
+ */
+text: string, 
+/**
+ * When it was given, in epoch milliseconds. It is judged on what had been read by then.
+ */
+time: number, 
+/**
+ * Whether it ends its turn, and so stands for the claims that research left open in it.
+ */
+isFinal: boolean, };
+
+/**
  * One upload.
  */
 export type Attachment = { 
@@ -327,6 +344,43 @@ preferences: AttachmentPreferences, };
 export type AttachmentState = "rail" | "queued" | "sent";
 
 /**
+ * One answer of an audited session.
+ */
+export type AuditedAnswer = { 
+/**
+ * The turn, counted from 1.
+ */
+turn: number, 
+/**
+ * When it was given, in epoch milliseconds.
+ */
+time?: number, 
+/**
+ * What the user had last sent.
+ */
+question: string, 
+/**
+ * The answer as written.
+ */
+answer: string, 
+/**
+ * In the order in which they stand.
+ */
+citations: Array<CheckedCitation>, 
+/**
+ * Their counts.
+ */
+tally: CitationTally, 
+/**
+ * The claims that research left open in this answer's turn.
+ */
+unresolvedClaims: Array<string>, 
+/**
+ * Whether the answer was too long, or had too many citations, for all of it to be checked.
+ */
+truncated: boolean, };
+
+/**
  * The session behind a call.
  */
 export type Caller = { 
@@ -348,6 +402,102 @@ createdAt?: number,
 workspace?: string, };
 
 /**
+ * One citation with its verdict.
+ */
+export type CheckedCitation = { 
+/**
+ * The source and place that the answer names.
+ */
+citation: string, 
+/**
+ * The verdict.
+ */
+status: CitationStatus, 
+/**
+ * Why.
+ */
+finding: CitationFinding, 
+/**
+ * False when the source was read without a receipt, so that there was no text to compare.
+ */
+compared: boolean, 
+/**
+ * The sentence or block quote that it supports.
+ */
+sentence: string, 
+/**
+ * The words that the answer attributes to it.
+ */
+quotation?: string, 
+/**
+ * The passage that bears the citation out.
+ */
+passage?: StoredPassage, 
+/**
+ * For a citation that fails, the closest passage that was really shown.
+ */
+nearest?: StoredPassage, 
+/**
+ * Numbers in the sentence that the cited passages lack.
+ */
+missingFigures?: Array<string>, 
+/**
+ * True when the source has changed, or gone, since it was read. The verdict stands.
+ */
+changed?: boolean, };
+
+/**
+ * The check of a whole session.
+ */
+export type CitationAudit = { 
+/**
+ * The session's id.
+ */
+session: string, 
+/**
+ * Its title.
+ */
+title?: string, 
+/**
+ * The answers that cite something or leave a claim open, in order.
+ */
+answers: Array<AuditedAnswer>, 
+/**
+ * Counts over all of them.
+ */
+tally: CitationTally, 
+/**
+ * What may be missing from the log, and why.
+ */
+warnings: Array<string>, };
+
+/**
+ * The check of one answer.
+ */
+export type CitationCheck = { 
+/**
+ * In the order in which they stand.
+ */
+citations: Array<CheckedCitation>, 
+/**
+ * Their counts.
+ */
+tally: CitationTally, 
+/**
+ * The claims that research left open in this answer's turn.
+ */
+unresolvedClaims: Array<string>, 
+/**
+ * Whether the answer was too long, or had too many citations, for all of it to be checked.
+ */
+truncated: boolean, };
+
+/**
+ * Why a citation has its status.
+ */
+export type CitationFinding = "quote_matches" | "place_read" | "provider_text" | "read_by_host" | "supplied_by_user" | "receipts_gone" | "quote_differs" | "quote_elsewhere" | "quote_in_other_source" | "negation_dropped" | "place_not_shown" | "title_only" | "never_read";
+
+/**
  * Settings of receipts and citation checks.
  */
 export type CitationSettings = { 
@@ -363,6 +513,36 @@ retentionDays?: number,
  * The size, in bytes, above which the oldest receipts go. With none, there is no limit.
  */
 maxBytes?: number, };
+
+/**
+ * The verdict on one citation.
+ */
+export type CitationStatus = "quoted" | "retrieved" | "mismatch" | "unretrieved";
+
+/**
+ * Counts of an answer's citations, or a session's.
+ */
+export type CitationTally = { 
+/**
+ * Distinct sources cited.
+ */
+sources: number, 
+/**
+ * Citations that are `quoted`.
+ */
+quoted: number, 
+/**
+ * Citations that are `retrieved`.
+ */
+retrieved: number, 
+/**
+ * Citations that are `mismatch`.
+ */
+mismatch: number, 
+/**
+ * Citations that are `unretrieved`.
+ */
+unretrieved: number, };
 
 /**
  * What one clean-up did.
@@ -2424,6 +2604,51 @@ createdAt: number,
  * False once a clean-up rule has removed the bytes.
  */
 available: boolean, };
+
+/**
+ * Part of what a session was shown, as it was shown.
+ */
+export type StoredPassage = { 
+/**
+ * A path, an attachment's name or a URL.
+ */
+source: string, 
+/**
+ * The source's title.
+ */
+title?: string, 
+/**
+ * Where the text came from.
+ */
+origin: Origin, 
+/**
+ * When it was first shown, in epoch milliseconds.
+ */
+shownAt: number, 
+/**
+ * SHA-256 of the whole document's text at that time.
+ */
+sha256?: string, 
+/**
+ * The first line of the marked words or, with none, of `text`. Absent for the web, whose lines nobody sees.
+ */
+startLine?: number, 
+/**
+ * Their last line.
+ */
+endLine?: number, 
+/**
+ * The page, slide or sheet on which they start.
+ */
+page?: number, 
+/**
+ * The marked words with some of what surrounds them.
+ */
+text: string, 
+/**
+ * The quotation, or the words most like it, as `[start, end]` in UTF-16 code units of `text`.
+ */
+marks: Array<[number, number]>, };
 
 /**
  * Where a source's text is from.

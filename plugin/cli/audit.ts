@@ -91,7 +91,9 @@ function addReceiptCommands(receipts: Command): void {
         }
         const gone = await invocation.book.withCall(invocation, (store, call) => store.deleteReceipts(session, call))
         const isUnknown = !all && gone.sessions === 0
-        invocation.print(gone, () => (isUnknown ? 'No session of that id has receipts.' : `Deleted ${describeUsage(gone)}.`))
+        invocation.print(gone, () =>
+          isUnknown ? 'No session of that id has receipts.' : `Deleted ${describeUsage(gone)}.`,
+        )
         if (isUnknown) process.exitCode = EXIT.negative
       }),
     )
@@ -102,7 +104,9 @@ export function addAuditCommands(program: Command): void {
     .command('audit')
     .description("check every citation of a session's answers against what it read; exits 1 on a mismatch")
     .argument('<session>', "the session's id, the start of it, or the path of its log")
-    .addOption(new Option('--format <format>', "default: text, or by the output's extension").choices(Object.keys(FORMATS)))
+    .addOption(
+      new Option('--format <format>', "default: text, or by the output's extension").choices(Object.keys(FORMATS)),
+    )
     .option('--html', 'the same as --format html: one self-contained page')
     .option('-o, --output <file>', 'write the report there')
     .addOption(new Option('--lang <language>', "the report's language").choices(Object.keys(WORDING)).default('en'))

@@ -51,7 +51,8 @@ impl<'a> Catalog<'a> {
 
     /// The sources whose names make up the longest end of what was written.
     fn by_ending(&self, target: &Target, fit: impl Fn(&Source, &str) -> Option<usize>) -> Option<Named> {
-        let fits: Vec<_> = self.sources().filter_map(|(index, one)| Some((fit(one, &target.written)?, index))).collect();
+        let fits: Vec<_> =
+            self.sources().filter_map(|(index, one)| Some((fit(one, &target.written)?, index))).collect();
         let Some(longest) = fits.iter().map(|(length, _)| *length).max() else { return self.by_address(target.name()) };
         let start = target.written.len() - longest;
         let is_in_path = target.written[..start].ends_with(['/', '\\']);
@@ -120,7 +121,8 @@ fn by_name(source: &Source, written: &str, start: usize) -> Option<usize> {
         })
     };
     // Long ids are often cut short.
-    let abbreviated = || (name.len() >= 16 && name.contains(':') && source.source.starts_with(name)).then_some(name.len());
+    let abbreviated =
+        || (name.len() >= 16 && name.contains(':') && source.source.starts_with(name)).then_some(name.len());
     names(source).filter_map(whole).max().or_else(abbreviated)
 }
 

@@ -87,11 +87,12 @@ impl<'a> Checker<'a> {
         let checks = self.check_all(&answers, &as_session, |ledger| self.read_named_log(name, ledger, call))?;
         let sources: HashSet<&String> = checks.iter().flat_map(|(_, sources)| sources).collect();
         let tally = CitationTally::new(checks.iter().flat_map(|(check, _)| &check.citations), sources.len());
-        let audited = answers.into_iter().zip(turns).zip(checks).filter_map(|((answer, (turn, question)), (check, _))| {
-            let time = Some(answer.time).filter(|&time| time < i64::MAX);
-            let is_empty = check.citations.is_empty() && check.unresolved_claims.is_empty();
-            (!is_empty).then_some(AuditedAnswer { turn, time, question, answer: answer.text, check })
-        });
+        let audited =
+            answers.into_iter().zip(turns).zip(checks).filter_map(|((answer, (turn, question)), (check, _))| {
+                let time = Some(answer.time).filter(|&time| time < i64::MAX);
+                let is_empty = check.citations.is_empty() && check.unresolved_claims.is_empty();
+                (!is_empty).then_some(AuditedAnswer { turn, time, question, answer: answer.text, check })
+            });
         let mut warnings = outline.warnings;
         warnings.extend(outline.torn.then(|| "The log breaks off, so its last answer may be missing.".into()));
         Ok(CitationAudit { session: header.id, title: outline.title, answers: audited.collect(), tally, warnings })
@@ -111,7 +112,8 @@ impl<'a> Checker<'a> {
             let known = RefCell::new(HashMap::new());
             let has_changed =
                 |source| *known.borrow_mut().entry(source).or_insert_with(|| self.has_changed(source, ledger, call));
-            let court = Court { call, ledger, workspace: workspace.as_deref(), outside: &outside, has_changed: &has_changed };
+            let court =
+                Court { call, ledger, workspace: workspace.as_deref(), outside: &outside, has_changed: &has_changed };
             let check = |answer: &AnswerToCheck| {
                 let text = &answer.text[..answer.text.floor_char_boundary(MAX_ANSWER_BYTES)];
                 let Verdicts { citations, sources, truncated } = court.judge(text, answer.time)?;
@@ -158,7 +160,8 @@ impl<'a> Checker<'a> {
             }
             // With no network, only a later fetch tells.
             Origin::Fetched => {
-                let latest = ledger.sources.iter().rfind(|one| (&one.source, one.origin) == (&source.source, source.origin));
+                let latest =
+                    ledger.sources.iter().rfind(|one| (&one.source, one.origin) == (&source.source, source.origin));
                 latest.is_some_and(|latest| latest.document_sha256 != source.document_sha256)
             }
             Origin::Attachment | Origin::Session | Origin::Feed | Origin::Provider => false,

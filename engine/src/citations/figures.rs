@@ -7,7 +7,8 @@ use regex::Regex;
 use crate::text::fold_char;
 
 static FIGURE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?(?-u:\b)|[0-9０-９]+(?:[.．][0-9０-９]+)*").expect("a valid pattern")
+    Regex::new(r"[0-9]{1,3}(?:,[0-9]{3})+(?:\.[0-9]+)?(?-u:\b)|[0-9０-９]+(?:[.．][0-9０-９]+)*")
+        .expect("a valid pattern")
 });
 
 /// Each number as written, in order. One that is part of a name, as in `Q3` or `utf8`, is left out.

@@ -63,7 +63,8 @@ impl Outside {
     /// Takes in the next message of the log. `has_receipts` says whether receipts cover a given time.
     pub fn add(&mut self, message: Message, has_receipts: impl Fn(i64) -> bool) {
         let time = message.time.unwrap_or(0);
-        let sight = |finding, opened, shows| Sight { time, finding, opened, text: message.text, shows_what_it_names: shows };
+        let sight =
+            |finding, opened, shows| Sight { time, finding, opened, text: message.text, shows_what_it_names: shows };
         self.sights.extend(match &message.kind {
             MessageKind::Human => {
                 self.asked_at.push(time);
@@ -71,7 +72,8 @@ impl Outside {
             }
             MessageKind::Context => {
                 // A notice that files were attached shows none of their text.
-                Some(sight(CitationFinding::ReadByHost, String::new(), true)).filter(|it| !it.text.contains("attachment_id"))
+                Some(sight(CitationFinding::ReadByHost, String::new(), true))
+                    .filter(|it| !it.text.contains("attachment_id"))
             }
             MessageKind::Tool(call) if call.failed || is_among(LISTERS, &call.name) => None,
             MessageKind::Tool(call) if is_among(RECEIPTED, &call.name) => {
@@ -141,7 +143,8 @@ impl<'a> Mentions<'a> {
 
     fn are_in(&self, text: &str) -> bool {
         let ends = |needle: &str| {
-            let starts = memmem::find_iter(text.as_bytes(), needle).take(if needle.is_empty() { 0 } else { usize::MAX });
+            let starts =
+                memmem::find_iter(text.as_bytes(), needle).take(if needle.is_empty() { 0 } else { usize::MAX });
             starts.map(|start| (start, start + needle.len())).collect::<Vec<_>>()
         };
         let goes_on = |end: usize| {

@@ -54,7 +54,9 @@ impl Reading {
         let mut continues = true;
         match self.pieces.last().map(|last| *last.lines.end()) {
             None => continues = false,
-            Some(last) if line > last && line - last <= SLACK_LINES + 1 => self.text += &"\n".repeat((line - last) as usize),
+            Some(last) if line > last && line - last <= SLACK_LINES + 1 => {
+                self.text += &"\n".repeat((line - last) as usize)
+            }
             Some(last) => match self.overlap(passage) {
                 Some(length) if length >= text.len() => return,
                 Some(length) => (text, line) = (&text[length..], last),
@@ -76,7 +78,8 @@ impl Reading {
         let last = self.pieces.last()?;
         let lines_back = last.lines.end().checked_sub(passage.start_line)? as usize;
         let floor = self.stretch(last.bytes.start).start;
-        let line_start = self.text[floor..].rmatch_indices('\n').nth(lines_back).map_or(floor, |(at, _)| floor + at + 1);
+        let line_start =
+            self.text[floor..].rmatch_indices('\n').nth(lines_back).map_or(floor, |(at, _)| floor + at + 1);
         let tail = &self.text[line_start..];
         let head = passage.text.split_inclusive('\n').next()?;
         let head = &head[..head.floor_char_boundary(24)];
@@ -168,11 +171,13 @@ impl Reading {
     fn on_lines(&self, lines: &RangeInclusive<u32>) -> Vec<Range<usize>> {
         let part = |piece: &Piece| {
             let first = lines.start().max(piece.lines.start()) - piece.lines.start();
-            let last = lines.end().min(piece.lines.end()).checked_sub(*piece.lines.start()).filter(|&last| last >= first)?;
+            let last =
+                lines.end().min(piece.lines.end()).checked_sub(*piece.lines.start()).filter(|&last| last >= first)?;
             let breaks = memchr::memchr_iter(b'\n', &self.text.as_bytes()[piece.bytes.clone()]);
             let mut starts = std::iter::once(0).chain(breaks.map(|at| at + 1)).map(|at| piece.bytes.start + at);
             let start = starts.nth(first as usize)?;
-            Some(start..starts.nth((last - first) as usize).unwrap_or(piece.bytes.end)).filter(|bytes| !bytes.is_empty())
+            Some(start..starts.nth((last - first) as usize).unwrap_or(piece.bytes.end))
+                .filter(|bytes| !bytes.is_empty())
         };
         self.pieces.iter().filter_map(part).collect()
     }

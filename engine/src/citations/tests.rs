@@ -53,7 +53,10 @@ impl Session {
                 title: Some("Plans and prices for teams of every size".into()),
                 ..shown("https://a.example/pricing", 7, "The Pro plan costs $20 per user per month.")
             },
-            Shown { origin: Origin::Provider, ..shown("https://b.example/news", 1, "Version 2 was released in March of this year.") },
+            Shown {
+                origin: Origin::Provider,
+                ..shown("https://b.example/news", 1, "Version 2 was released in March of this year.")
+            },
             Shown { origin: Origin::Provider, ..shown("https://c.example/title", 1, "") },
         ]);
         session
@@ -90,7 +93,8 @@ impl Session {
         let findings = |answer| self.check(answer).iter().map(|one| one.finding).collect::<Vec<_>>();
         let outcomes = cases.iter().map(|&(answer, expected)| (answer, expected, findings(answer)));
         let wrong = outcomes.filter(|(_, expected, found)| found != expected);
-        let wrong: Vec<_> = wrong.map(|(answer, expected, found)| format!("{answer:?}: {found:?}, not {expected:?}")).collect();
+        let wrong: Vec<_> =
+            wrong.map(|(answer, expected, found)| format!("{answer:?}: {found:?}, not {expected:?}")).collect();
         assert!(wrong.is_empty(), "{}", wrong.join("\n"));
     }
 }
@@ -121,7 +125,10 @@ fn a_quotation_is_paired_with_its_citation_in_any_layout() {
         "The rule is \"{}\".\n\nMore words. And more.\n\nSources: deploy.md:41",
         r#"In .\notes\deploy.md, "{}"."#,
     ] {
-        session.assert(&[(&layout.replace("{}", faithful), &[QuoteMatches]), (&layout.replace("{}", altered), &[QuoteDiffers])]);
+        session.assert(&[
+            (&layout.replace("{}", faithful), &[QuoteMatches]),
+            (&layout.replace("{}", altered), &[QuoteDiffers]),
+        ]);
     }
 }
 
@@ -160,9 +167,15 @@ fn sound_answers_raise_no_alarm() {
         ("\"Version 2 was released in March of this year\" (https://b.example/news)", &[ProviderText]),
         ("deploy.md:40-43 does not say \"a rollback restores the whole database\".", &[PlaceRead]),
         ("You asked \"does a rollback touch the database at all\": no (deploy.md:41).", &[PlaceRead]),
-        ("\"A rollback does not touch the database\"（“回滚操作不会改动数据库里的内容”）(deploy.md:41)", &[QuoteMatches]),
+        (
+            "\"A rollback does not touch the database\"（“回滚操作不会改动数据库里的内容”）(deploy.md:41)",
+            &[QuoteMatches],
+        ),
         ("It is safe (deploy.md:41).\n\n> Note: try this on staging before production.", &[PlaceRead]),
-        ("It says \"a rollback does not touch the database\" (部署手册.md:1; deploy.md:41).", &[PlaceRead, QuoteMatches]),
+        (
+            "It says \"a rollback does not touch the database\" (部署手册.md:1; deploy.md:41).",
+            &[PlaceRead, QuoteMatches],
+        ),
         (
             "deploy.md:40 says \"listens on port 8731 by default\", and line 43 says \"are kept for 30 days\".",
             &[QuoteMatches, QuoteMatches],
@@ -182,7 +195,8 @@ fn a_mismatch_comes_with_the_nearest_real_passage() {
 
 #[test]
 fn figures_that_the_cited_lines_lack_are_listed() {
-    let checked = Session::new().check("1. Port 8,731 has 30 workers and 12.0% growth (deploy.md:40, Q3 report.pdf p.3).");
+    let checked =
+        Session::new().check("1. Port 8,731 has 30 workers and 12.0% growth (deploy.md:40, Q3 report.pdf p.3).");
     assert_eq!(checked[0].missing_figures.as_deref().unwrap(), ["30"]);
 }
 
@@ -220,7 +234,11 @@ fn what_the_host_or_the_user_showed_is_not_compared() {
     session.run("read", r#"{"file_path":"/ws/src/main.rs"}"#, "1: // see linked.md");
     session.run("bash", r#"{"command":"cd docs && cat intro.md"}"#, "Hello");
     session.run("bash", r#"{"command":"ls -la"}"#, "listed.md");
-    session.run("grep", r#"{"pattern":"wanted.md"}"#, "lib/found.ts:3: x\nnotes/deploy.md:90: Logs rotate once every single week");
+    session.run(
+        "grep",
+        r#"{"pattern":"wanted.md"}"#,
+        "lib/found.ts:3: x\nnotes/deploy.md:90: Logs rotate once every single week",
+    );
     session.run("web_fetch", r#"{"url":"https://e.example/a"}"#, "Fetched\nhttps://e.example/linked");
     session.run("check_citations", "{}", "unretrieved: echoed.md:3");
     session.assert(&[

@@ -62,7 +62,9 @@ patterns! {
 pub const FUNCTION_WORDS: &str = "据據见見在自于於考照从從和与與及或是的了如按由为為到看读讀阅閱即把将將对對跟但而开開";
 
 static OPENING_WORDS: LazyLock<Regex> = LazyLock::new(|| {
-    compile("^.*(?:根据|根據|依据|按照|详见|参见|參見|来自|來自|出自|引自|摘自|来源于|记录在|写在|位于|打开|查看)|^(?:[据據见見在]|[和与及])")
+    compile(
+        "^.*(?:根据|根據|依据|按照|详见|参见|參見|来自|來自|出自|引自|摘自|来源于|记录在|写在|位于|打开|查看)|^(?:[据據见見在]|[和与及])",
+    )
 });
 
 /// The length of the Chinese words that run into the start of a name.

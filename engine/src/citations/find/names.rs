@@ -176,7 +176,8 @@ fn attach_places(layout: &Layout, found: &mut [Citation]) -> Vec<Citation> {
         if let Some(name) = later.first_mut().filter(|name| joins(&PLACE_THEN_NAME, span.end, name.span.start)) {
             name.span.start = span.start;
             name.place.extend(place);
-        } else if let Some(name) = earlier.last_mut().filter(|name| joins(&NAME_THEN_PLACE, name.span.end, span.start)) {
+        } else if let Some(name) = earlier.last_mut().filter(|name| joins(&NAME_THEN_PLACE, name.span.end, span.start))
+        {
             let is_bracketed = layout.text[name.span.end..span.start].contains(['(', '（', '[']);
             let closer = layout.text[span.end..].chars().next().filter(|c| is_bracketed && ")）]".contains(*c));
             name.span.end = span.end + closer.map_or(0, char::len_utf8);

@@ -65,7 +65,13 @@ fn markers(layout: &Layout, citations: &[Citation]) -> Vec<Marker> {
         let labels = match (found.name("name"), found.name("numbers").or(found.name("raised"))) {
             (Some(name), _) => vec![name.as_str().into()],
             (_, Some(numbers)) => numbers.as_str().split([',', '，', '、']).flat_map(expand).collect(),
-            _ => vec![found[0].chars().filter_map(|c| SUPERSCRIPTS.chars().position(|d| d == c)).map(|d| d.to_string()).collect()],
+            _ => vec![
+                found[0]
+                    .chars()
+                    .filter_map(|c| SUPERSCRIPTS.chars().position(|d| d == c))
+                    .map(|d| d.to_string())
+                    .collect(),
+            ],
         };
         Some(Marker { span, labels })
     };

@@ -61,16 +61,16 @@ pub fn pair(layout: &Layout, entries: &[Entry], citations: &mut [Citation], quot
     }
 }
 
-    /// The sentence that the citations of this one support: itself, unless it has little else.
-    fn supported(sentences: &[Sentence], index: usize) -> &Sentence {
-        let sentence = &sentences[index];
-        let neighbour = match (sentence.only_cites(), sentence.introduces()) {
-            (true, true) => sentences.get(index + 1),
-            (true, false) if sentence.signs() => index.checked_sub(1).map(|previous| &sentences[previous]),
-            _ => None,
-        };
-        neighbour.filter(|neighbour| neighbour.citations.is_empty()).unwrap_or(sentence)
-    }
+/// The sentence that the citations of this one support: itself, unless it has little else.
+fn supported(sentences: &[Sentence], index: usize) -> &Sentence {
+    let sentence = &sentences[index];
+    let neighbour = match (sentence.only_cites(), sentence.introduces()) {
+        (true, true) => sentences.get(index + 1),
+        (true, false) if sentence.signs() => index.checked_sub(1).map(|previous| &sentences[previous]),
+        _ => None,
+    };
+    neighbour.filter(|neighbour| neighbour.citations.is_empty()).unwrap_or(sentence)
+}
 
 impl Pairing<'_> {
     fn candidates(&self, quote: &Quote) -> Vec<(Tie, Vec<usize>)> {
@@ -85,7 +85,8 @@ impl Pairing<'_> {
             (if is_closed { Tie::Nearby } else { Tie::Sentence }, closest.collect()),
             (Tie::Attached, self.around(quote, index)),
         ];
-        let mut nearby: Vec<usize> = tiers.extract_if(.., |(tie, _)| *tie == Tie::Nearby).flat_map(|tier| tier.1).collect();
+        let mut nearby: Vec<usize> =
+            tiers.extract_if(.., |(tie, _)| *tie == Tie::Nearby).flat_map(|tier| tier.1).collect();
         nearby.extend(self.nearby(index));
         tiers.push((Tie::Nearby, nearby));
         tiers
@@ -135,7 +136,8 @@ impl Pairing<'_> {
         let cites = |sentence: &&Sentence| !sentence.citations.is_empty();
         let before = self.sentences[..index].iter().rev().take(4).find(cites);
         let after = self.sentences[index + 1..].iter().take(3).find(cites);
-        let close = before.into_iter().chain(after).flat_map(|sentence| sentence.citations.clone().take(MOST_CANDIDATES));
+        let close =
+            before.into_iter().chain(after).flat_map(|sentence| sentence.citations.clone().take(MOST_CANDIDATES));
         close.chain(self.listed.iter().copied()).collect()
     }
 
@@ -153,6 +155,7 @@ impl Pairing<'_> {
 
     fn is_bracketed(&self, index: usize) -> bool {
         let span = &self.citations[index].span;
-        self.layout.is_marker(span) || self.layout.after(span.end).trim_start_matches('`').starts_with([')', '）', ']', '】'])
+        self.layout.is_marker(span)
+            || self.layout.after(span.end).trim_start_matches('`').starts_with([')', '）', ']', '】'])
     }
 }

@@ -55,7 +55,7 @@ impl Place {
         let mut end = numbers.end();
         // In `config.yaml: 8080` the number is no line.
         let is_closed = rest[end..].starts_with([')', '）', ']', '】', '`']);
-        if found.name("loose").is_some() && !(is_closed && !rest.starts_with('(')) {
+        if found.name("loose").is_some() && (!is_closed || rest.starts_with('(')) {
             let is_range = ranges.first().is_some_and(|range| range.start() < range.end());
             if !is_range || !(is_closed || rest[end..].trim().is_empty()) {
                 return None;
@@ -83,7 +83,11 @@ impl Place {
     }
 
     fn new(ranges: Vec<RangeInclusive<u32>>, is_page: bool, label: String) -> Self {
-        if is_page { Self { pages: ranges, lines: vec![], label } } else { Self { lines: ranges, pages: vec![], label } }
+        if is_page {
+            Self { pages: ranges, lines: vec![], label }
+        } else {
+            Self { lines: ranges, pages: vec![], label }
+        }
     }
 }
 
@@ -125,7 +129,8 @@ fn in_full(start: u32, end: u32) -> u32 {
 fn value(number: &str) -> u32 {
     let digit = |c: char| {
         let position = |digits: &str| digits.chars().position(|digit| digit == c);
-        position("0123456789").or(position("０１２３４５６７８９")).or(position("〇一二三四五六七八九")).unwrap_or(0) as u32
+        position("0123456789").or(position("０１２３４５６７８９")).or(position("〇一二三四五六七八九")).unwrap_or(0)
+            as u32
     };
     let digits = |text: &str| text.chars().fold(0, |sum, c| sum * 10 + digit(c));
     match number.split_once('十') {

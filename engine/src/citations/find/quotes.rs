@@ -64,7 +64,8 @@ fn marked(layout: &Layout) -> Vec<Range<usize>> {
         if covering(&layout.code_spans, at).is_some() || text[..at].ends_with('\\') {
             continue;
         }
-        let (before, after) = (text[..at].chars().next_back().unwrap_or(' '), text[end..].chars().next().unwrap_or(' '));
+        let (before, after) =
+            (text[..at].chars().next_back().unwrap_or(' '), text[end..].chars().next().unwrap_or(' '));
         let opener = match c {
             '”' => '“',
             '’' => '‘',
@@ -127,7 +128,8 @@ fn unsigned(layout: &Layout, citations: &[Citation], words: &Range<usize>) -> Ra
         && layout.gap(words.start, first.span.start).is_some_and(|lead| length(lead) <= 4)
     {
         let rest = &layout.text[first.span.end..words.end];
-        let colon = rest.char_indices().find(|&(_, c)| c == ':' || c == '：').filter(|&(at, _)| length(&rest[..at]) <= 4);
+        let colon =
+            rest.char_indices().find(|&(_, c)| c == ':' || c == '：').filter(|&(at, _)| length(&rest[..at]) <= 4);
         match colon {
             Some((at, colon)) => words.start = first.span.end + at + colon.len_utf8(),
             None if !has_words(first.span.end, words.end) && !has_words(words.start, first.span.start) => {
@@ -143,7 +145,8 @@ fn unsigned(layout: &Layout, citations: &[Citation], words: &Range<usize>) -> Ra
         let has_place = citation.target.shape != Shape::Words && !citation.place.is_empty();
         let opening = ATTRIBUTION.find(before).map(|found| range_in(&layout.text, found.as_str()).start);
         let follows_stop = before.trim_end().ends_with(['.', '。', '!', '！', '"', '”']);
-        let is_attribution = is_marker || has_place || opening.is_some() || (follows_stop && citation.role == Role::Certain);
+        let is_attribution =
+            is_marker || has_place || opening.is_some() || (follows_stop && citation.role == Role::Certain);
         if has_words(citation.span.end, words.end) || !is_attribution {
             break;
         }
@@ -198,7 +201,9 @@ fn inline_quote(layout: &Layout, citations: &[Citation], mut span: Range<usize>)
         SHORTEST_FIRM.. => Claim::Firm,
         SHORTEST.. if is_reported || is_sentence => Claim::Firm,
         _ if is_reported && before.trim_end().ends_with([':', '：']) => Claim::Firm,
-        SHORTEST_SIGNED.. if layout.after(span.end).trim_start().starts_with(['(', '（', '[', '【', '—']) => Claim::Firm,
+        SHORTEST_SIGNED.. if layout.after(span.end).trim_start().starts_with(['(', '（', '[', '【', '—']) => {
+            Claim::Firm
+        }
         _ => Claim::Tentative,
     };
     if kept.end < inside.end {
@@ -208,7 +213,8 @@ fn inline_quote(layout: &Layout, citations: &[Citation], mut span: Range<usize>)
 }
 
 fn is_title_case(words: &str) -> bool {
-    words.is_ascii() && words.split(' ').all(|word| word.len() <= 4 || !word.starts_with(char::is_lowercase))
+    words.is_ascii()
+        && words.split(' ').all(|word| word.len() <= 4 || !word.starts_with(char::is_lowercase))
         && words.starts_with(char::is_uppercase)
         && !words.ends_with('.')
 }
@@ -216,6 +222,7 @@ fn is_title_case(words: &str) -> bool {
 /// The length of `text` in half words.
 pub fn length(text: &str) -> usize {
     let is_dense = |c: char| c >= '\u{2e80}';
-    let words = text.split(|c: char| c.is_whitespace() || is_dense(c)).filter(|word| word.contains(char::is_alphanumeric));
+    let words =
+        text.split(|c: char| c.is_whitespace() || is_dense(c)).filter(|word| word.contains(char::is_alphanumeric));
     2 * words.count() + text.chars().filter(|&c| is_dense(c) && c.is_alphanumeric()).count()
 }

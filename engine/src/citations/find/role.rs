@@ -70,7 +70,8 @@ fn role_of(layout: &Layout, citation: &Citation) -> Role {
     }
     if is_url {
         let is_grammar = link.is_none() && (code.is_some() || cues::GOVERNS.is_match(before));
-        let is_optional = FURTHER_READING.is_match(clause) || cues::ACTS.is_match(cues::clause(link_text).get(..8).unwrap_or(""));
+        let is_optional =
+            FURTHER_READING.is_match(clause) || cues::ACTS.is_match(cues::clause(link_text).get(..8).unwrap_or(""));
         let names_site = link.is_some() && SITE_ROOT.is_match(name);
         let is_unsure = is_grammar || is_optional || names_site || cues::GLOSSES.is_match(before);
         return if is_unsure { Role::Possible } else { Role::Certain };

@@ -81,7 +81,8 @@ fn ends_sentence(layout: &Layout, citations: &[Citation], quotes: &[Quote], stop
             return !is_cut || starts_anew || after.starts_with("http");
         }
         "\"" | "”" => {
-            let is_full = text[..stop.start].ends_with(['。', '！', '？']) || text[..stop.start].ends_with('.') && after.starts_with(' ');
+            let is_full = text[..stop.start].ends_with(['。', '！', '？'])
+                || text[..stop.start].ends_with('.') && after.starts_with(' ');
             quote.is_some() && is_full && starts_anew
         }
         "." | "!" | "?" => after.starts_with(' ') && starts_anew && !ABBREVIATION.is_match(layout.before(stop.start)),

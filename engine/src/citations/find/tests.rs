@@ -103,9 +103,15 @@ fn quotations_are_told_from_terms() {
     };
     let one = |words: &str, claim| vec![(words.to_owned(), claim)];
     assert_eq!(claims("The \"blue-green\" way, 即“蓝绿部署”, isn't the users' 5\" disk."), []);
-    assert_eq!(claims("It says \"use the \"fast\" mode at all times\"."), one("use the \"fast\" mode at all times", Claim::Firm));
+    assert_eq!(
+        claims("It says \"use the \"fast\" mode at all times\"."),
+        one("use the \"fast\" mode at all times", Claim::Firm)
+    );
     assert_eq!(claims("文档写道：「不支持回滚」"), one("不支持回滚", Claim::Firm));
-    assert_eq!(claims("A \"zero downtime rolling deploy\" helps."), one("zero downtime rolling deploy", Claim::Tentative));
+    assert_eq!(
+        claims("A \"zero downtime rolling deploy\" helps."),
+        one("zero downtime rolling deploy", Claim::Tentative)
+    );
     assert_eq!(claims("You asked \"how do I roll this back\"."), one("how do I roll this back", Claim::Aside));
     assert_eq!(claims("> One line,\n> and two more.\n> — a.md:3"), one("One line,\nand two more.", Claim::Firm));
     assert_eq!(claims("> It is all on one line. (a.md:3)"), one("It is all on one line.", Claim::Firm));
@@ -116,7 +122,8 @@ fn quotations_are_told_from_terms() {
 fn a_citation_after_a_full_stop_supports_the_sentence_before_it() {
     let answer = "First thing. It takes 30 s. (a.md:3) 第二句有 5 个。[1]第三句。\n\n[1] b.md:1";
     let citations = find_citations(answer).citations;
-    let supported: Vec<_> = citations.iter().map(|one| (&answer[one.supports.clone()], one.figures.join(" "))).collect();
+    let supported: Vec<_> =
+        citations.iter().map(|one| (&answer[one.supports.clone()], one.figures.join(" "))).collect();
     assert_eq!(supported, [("It takes 30 s. (a.md:3)", "30".into()), ("第二句有 5 个。[1]", "5".into())]);
 }
 

@@ -97,7 +97,12 @@ impl<'a> Evidence<'a> {
     }
 
     /// Whether the cited place was shown in any of `read`, for a citation that quotes nothing.
-    pub fn place(&self, read: &[usize], citation: &Citation, sentence: &str) -> Result<(CitationFinding, Option<Excerpt>)> {
+    pub fn place(
+        &self,
+        read: &[usize],
+        citation: &Citation,
+        sentence: &str,
+    ) -> Result<(CitationFinding, Option<Excerpt>)> {
         for &source in read {
             let (reading, place) = (self.reading(source)?, self.applicable(source, citation)?);
             if !reading.shows(&place) {

@@ -111,7 +111,9 @@ impl Court<'_> {
         }
         let (finding, excerpt) = match &case.attribution {
             Some(attribution) if !case.read.is_empty() => (attribution.finding, attribution.excerpt.clone()),
-            None if !case.read.is_empty() => evidence.place(&case.read, citation, &answer[citation.supports.clone()])?,
+            None if !case.read.is_empty() => {
+                evidence.place(&case.read, citation, &answer[citation.supports.clone()])?
+            }
             attribution => (
                 if case.named.sources.is_empty() { CitationFinding::NeverRead } else { CitationFinding::TitleOnly },
                 attribution.as_ref().and_then(|attribution| attribution.excerpt.clone()),
@@ -134,11 +136,14 @@ impl Court<'_> {
         // To name a source that we then showed is not to supply it.
         sights.retain(|(contact, sight)| {
             let is_by_user = sight.finding == CitationFinding::SuppliedByUser;
-            let holds = |quotation: &Quotation| quotation.find_all(&Folded::new(&sight.text, Rules::Quotation)).next().is_some();
+            let holds = |quotation: &Quotation| {
+                quotation.find_all(&Folded::new(&sight.text, Rules::Quotation)).next().is_some()
+            };
             let is_whole = *contact == Contact::Opened || sight.finding == CitationFinding::ReceiptsGone;
             case.read.is_empty() || is_whole || quotation.as_ref().map_or(!is_by_user, holds)
         });
-        let best = sights.iter().max_by_key(|(contact, sight)| (*contact, sight.finding != CitationFinding::SuppliedByUser));
+        let best =
+            sights.iter().max_by_key(|(contact, sight)| (*contact, sight.finding != CitationFinding::SuppliedByUser));
         Ok(best.map(|(_, sight)| sight.finding))
     }
 

@@ -47,8 +47,12 @@ pub fn attribute<'a>(evidence: &Evidence, cases: &mut [Case<'a>], quote: &'a Quo
     let search = Search { evidence, quote, lead_in, spellings };
 
     for candidates in &quote.candidates {
-        let members: Vec<usize> =
-            candidates.citations.iter().copied().filter(|&index| search.may_be_of(&cases[index], candidates.tie)).collect();
+        let members: Vec<usize> = candidates
+            .citations
+            .iter()
+            .copied()
+            .filter(|&index| search.may_be_of(&cases[index], candidates.tie))
+            .collect();
         if members.iter().any(|&index| search.is_title_of(&cases[index])) {
             return Ok(());
         }
@@ -105,7 +109,9 @@ impl<'a> Search<'a, '_, '_> {
 
     fn is_title_of(&self, case: &Case) -> bool {
         let mut titles = case.named.sources.iter().filter_map(|&source| self.evidence.source(source).title.as_deref());
-        let is_title = |title: &str| Quotation::new(&self.quote.words).find_all(&Folded::new(title, Rules::Quotation)).next().is_some();
+        let is_title = |title: &str| {
+            Quotation::new(&self.quote.words).find_all(&Folded::new(title, Rules::Quotation)).next().is_some()
+        };
         !self.quote.is_reported && titles.any(|title| title.len() >= self.quote.words.len() / 2 && is_title(title))
     }
 

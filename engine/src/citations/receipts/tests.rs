@@ -57,7 +57,8 @@ fn receipts_from_many_threads_are_all_there_after_closing_and_a_text_is_stored_o
     std::thread::scope(|scope| {
         for name in ["a", "b", "c"] {
             let receipts = &receipts;
-            let record = move |n: i32| receipts.record(&session(name), vec![shown("/a.md", &format!("text {}", n / 2))]);
+            let record =
+                move |n: i32| receipts.record(&session(name), vec![shown("/a.md", &format!("text {}", n / 2))]);
             scope.spawn(move || (0..200).for_each(record));
         }
     });

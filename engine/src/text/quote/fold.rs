@@ -125,10 +125,7 @@ impl Folder {
             '、' | '､' => self.push(',', at),
             '\u{2e80}'..='\u{2fdf}' => self.letter(unified_ideograph(c), at),
             // Only forms that differ in width or shape: the whole of NFKC would turn 10² into 102.
-            '…'
-            | '\u{f900}'..='\u{fb06}'
-            | '\u{fe30}'..='\u{fe6f}'
-            | '\u{ff00}'..='\u{ffef}' => {
+            '…' | '\u{f900}'..='\u{fb06}' | '\u{fe30}'..='\u{fe6f}' | '\u{ff00}'..='\u{ffef}' => {
                 decompose_compatible(c, |part| self.letter(part, at));
             }
             '\u{c0}'..='\u{30ff}' => decompose_canonical(c, |part| self.letter(part, at)),
