@@ -1,9 +1,12 @@
 //! ZIP archives that are documents: finds out which kind, and reads their parts.
 
-use std::io::{Cursor, Read};
+use std::borrow::Cow;
+use std::io::{Cursor, Read, Write};
 
 use office_oxide::format::DocumentFormat;
-use zip::ZipArchive;
+use zip::result::ZipResult;
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::sniff::sniff;
 use super::{Document, ReadHints, UNSUPPORTED_FORMAT, epub, failure, office, open_document};
@@ -32,6 +35,38 @@ impl Package<'_> {
 
     fn has(&self, name: &str) -> bool {
         self.0.index_for_name(name).is_some()
+    }
+
+    /// A copy of the package in which formulas are text, if it has any.
+    fn with_formulas_spelled_out(&mut self) -> Result<Option<Vec<u8>>> {
+        let holds_text = |name: &String| name == "word/document.xml" || name.starts_with("ppt/slides/slide");
+        let names: Vec<String> = (0..self.0.len())
+            .filter_map(|index| Some(self.0.by_index_raw(index).ok()?.name().ok()?.into()))
+            .filter(holds_text)
+            .collect();
+        let mut changed = Vec::new();
+        for name in names {
+            let part = self.part(&name)?.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_default();
+            if let Cow::Owned(part) = office::formulas::spell_out(&part) {
+                changed.push((name, part));
+            }
+        }
+        Ok(if changed.is_empty() { None } else { self.copy_with(&changed).ok() })
+    }
+
+    fn copy_with(&mut self, changed: &[(String, String)]) -> ZipResult<Vec<u8>> {
+        let mut copy = ZipWriter::new(Cursor::new(Vec::new()));
+        for index in 0..self.0.len() {
+            let part = self.0.by_index_raw(index)?;
+            match changed.iter().find(|(name, _)| part.name_raw() == name.as_bytes()) {
+                Some((name, text)) => {
+                    copy.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored))?;
+                    copy.write_all(text.as_bytes())?;
+                }
+                None => copy.raw_copy_file(part)?,
+            }
+        }
+        Ok(copy.finish()?.into_inner())
     }
 
     /// The kind of Office file that the package's list of content types declares.
@@ -68,8 +103,9 @@ pub(super) fn read(bytes: Vec<u8>, hints: &ReadHints) -> Result<Document> {
     } else if package.has("content.xml") && package.has("META-INF/manifest.xml") {
         open_document::read(package)
     } else if let Some(format) = package.office_format()? {
+        let rewritten = package.with_formulas_spelled_out()?;
         drop(package);
-        office::read(bytes, format)
+        office::read(rewritten.unwrap_or(bytes), format)
     } else {
         Err(not_a_document())
     }

@@ -1,6 +1,7 @@
 //! Walks and questions the parsed page, without recursion: pages nest thousands of levels deep.
 
-use dom_query::{Element, LocalName, NodeData, NodeRef, local_name};
+use dom_query::{Element, LocalName, NodeData, NodeId, NodeRef, local_name};
+use rustc_hash::FxHashMap;
 
 /// A step of a [`Walk`].
 pub enum Step<'a> {
@@ -124,4 +125,72 @@ pub fn is_block(tag: &str) -> bool {
             | "tr"
             | "ul"
     )
+}
+
+/// What lies below a node. Text is counted as by [`own_weight`].
+#[derive(Clone, Copy, Default)]
+pub struct Weight {
+    pub all: usize,
+    /// The part of the text that is in links.
+    pub linked: usize,
+    /// How many code blocks there are.
+    pub code: usize,
+    /// How many code blocks and header cells there are, none of which may be lost.
+    pub precious: usize,
+    pub has_block: bool,
+    pub has_table: bool,
+    pub depth: u32,
+}
+
+impl Weight {
+    /// The text outside links.
+    pub fn plain(&self) -> usize {
+        self.all - self.linked
+    }
+}
+
+/// The [`Weight`] of every element, taken in one walk.
+pub struct Weights(FxHashMap<NodeId, Weight>);
+
+impl Weights {
+    pub fn below(root: NodeRef) -> Self {
+        let (mut weights, mut open, mut sum) = (FxHashMap::default(), Vec::new(), Weight::default());
+        let mut walk = Walk::below(root);
+        while let Some(step) = walk.next() {
+            match step {
+                Step::Enter(node) if node.is_element() => open.push(std::mem::take(&mut sum)),
+                Step::Enter(node) => {
+                    sum.all += own_weight(&node);
+                    walk.skip_over(node);
+                }
+                Step::Leave(node) => {
+                    let (mut own, tag) = (sum, tag(&node).unwrap_or_default());
+                    match &*tag {
+                        "a" if node.has_attr("href") => own.linked = own.all,
+                        "pre" if own.all > 0 => (own.code, own.precious) = (1, 1),
+                        "th" if own.all > 0 => own.precious += 1,
+                        _ => {}
+                    }
+                    weights.insert(node.id, own);
+                    let before = open.pop().unwrap_or_default();
+                    sum = Weight {
+                        all: before.all + own.all,
+                        linked: before.linked + own.linked,
+                        code: before.code + own.code,
+                        precious: before.precious + own.precious,
+                        has_block: before.has_block || own.has_block || is_block(&tag),
+                        has_table: before.has_table || own.has_table || &*tag == "table",
+                        depth: before.depth.max(own.depth + 1),
+                    };
+                }
+            }
+        }
+        weights.insert(root.id, sum);
+        Self(weights)
+    }
+
+    /// Anything but an element that was there at the time weighs nothing.
+    pub fn of(&self, node: &NodeRef) -> Weight {
+        self.0.get(&node.id).copied().unwrap_or_default()
+    }
 }

@@ -35,9 +35,11 @@ pub fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 #[derive(Default)]
 pub struct Metadata {
     /// The `<title>`, which often has the site's name too.
-    pub title: Option<String>,
+    title: Option<String>,
     /// The title that the page gives for sharing.
-    pub headline: Option<String>,
+    headline: Option<String>,
+    /// The first few top-level headings.
+    headings: Vec<String>,
     pub date: Option<String>,
     data: Vec<Value>,
 }
@@ -51,6 +53,7 @@ impl Metadata {
             match tag(&node).as_deref() {
                 Some("title") if found.title.is_none() && !is_in_drawing(&node) => found.title = stated(&node.text()),
                 Some("meta") => found.read_meta(&node),
+                Some("h1") if found.headings.len() < 4 => found.headings.extend(stated(&node.text())),
                 Some("script") if node.attr("type").is_some_and(|kind| kind.contains("ld+json")) => {
                     found.data.extend(serde_json::from_str(&node.text().replace(['\n', '\r', '\t'], " ")));
                 }
@@ -85,6 +88,20 @@ impl Metadata {
             };
             *field = field.take().or_else(|| stated(attribute(&meta, "content")));
         }
+    }
+
+    /// The page's title, without the site's name if a heading shows where that starts.
+    pub fn best_title(&self) -> Option<String> {
+        let stated = self.headline.as_ref().or(self.title.as_ref());
+        let Some(title) = stated else { return self.headings.first().cloned() };
+        let leads = |heading: &&String| {
+            title
+                .strip_prefix(heading.as_str())
+                .is_some_and(|rest| rest.trim_start().starts_with(['|', '-', '–', '—', '_', '·', '｜']))
+        };
+        Some(
+            self.headings.iter().filter(leads).find(|heading| heading.len() * 3 > title.len()).unwrap_or(title).clone(),
+        )
     }
 
     /// The JSON-LD data as `key: value` lines.

@@ -2,6 +2,7 @@
 
 mod article;
 mod clean;
+mod clutter;
 mod code;
 mod dom;
 mod metadata;
@@ -50,7 +51,7 @@ pub(super) fn read(bytes: &[u8], hints: &ReadHints) -> Result<Document> {
     if hints.html != HtmlRendering::Visible {
         text.push('\n');
     }
-    Ok(Document { text, title: metadata.headline.or(metadata.title), date: metadata.date, ..decoded.document("html") })
+    Ok(Document { text, title: metadata.best_title(), date: metadata.date, ..decoded.document("html") })
 }
 
 /// The text of a page or a fragment that is part of another document.
@@ -70,6 +71,9 @@ pub(super) fn from_xhtml(xhtml: &str) -> Cow<'_, str> {
 fn body_text(dom: Dom, rendering: HtmlRendering) -> String {
     let Some(body) = dom.body() else { return String::new() };
     clean(body, if rendering == HtmlRendering::Whole { Furniture::Keep } else { Furniture::Drop });
-    let whole = render(body, if rendering == HtmlRendering::Visible { Style::Lines } else { Style::Markdown });
-    if rendering == HtmlRendering::Main { article::main_content(dom).unwrap_or(whole) } else { whole }
+    match rendering {
+        HtmlRendering::Main => article::main_content(dom),
+        HtmlRendering::Visible => render(body, Style::Lines),
+        HtmlRendering::Whole | HtmlRendering::Source => render(body, Style::Markdown),
+    }
 }

@@ -1,5 +1,6 @@
 //! Word, Excel and PowerPoint, in their current formats and those of 97 to 2003.
 
+pub(super) mod formulas;
 mod numbers;
 mod prose;
 mod sheets;

@@ -235,7 +235,9 @@ fn note_label(note: &Note, series: &str) -> String {
 /// A picture's alternative text, unless that is only the name of its file.
 fn description(image: &Image) -> String {
     let is_file_name = |text: &str| {
-        text.rsplit_once('.').is_some_and(|(_, extension)| (3..=4).contains(&extension.len()) && extension.is_ascii())
+        text.contains('\\')
+            || (text.is_ascii() && !text.contains(' '))
+            || [".png", ".jpg", ".jpeg", ".gif"].iter().any(|end| text.to_lowercase().ends_with(end))
     };
     let text = image.alt_text.as_deref().map(one_line).filter(|text| !text.is_empty() && !is_file_name(text));
     text.map(|text| format!("[Picture: {text}]")).unwrap_or_default()

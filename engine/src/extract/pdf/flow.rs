@@ -4,6 +4,10 @@ use super::pieces::{Piece, is_prose};
 
 /// The farthest that the next line of a paragraph lies, in ems. Chinese documents are set loosely.
 const PARAGRAPH_PITCH: f64 = 2.1;
+/// The same, after a long line that stops in mid-sentence.
+const DOUBLE_SPACING: f64 = 3.0;
+/// A line this wide, in ems, is running text.
+const LONG_LINE: f64 = 25.0;
 /// The farthest that the next line of a cell lies, in ems.
 const CELL_PITCH: f64 = 1.65;
 /// The most lines that a cell without borders is taken to have.
@@ -112,7 +116,10 @@ fn aligned(rows: &[Line]) -> Vec<Vec<String>> {
 
 fn paragraphs(lines: &[Piece], body_size: f64) -> impl Iterator<Item = Block> {
     let belong_together = |above: &Piece, below: &Piece| {
-        above.is_above(below, PARAGRAPH_PITCH) && (0.87..1.15).contains(&(above.size / below.size))
+        above.is_above(
+            below,
+            if above.ems() > LONG_LINE && !above.ends_clause() { DOUBLE_SPACING } else { PARAGRAPH_PITCH },
+        ) && (0.87..1.15).contains(&(above.size / below.size))
     };
     lines.chunk_by(belong_together).map(move |lines| {
         let is_heading = lines[0].size > 1.18 * body_size
@@ -126,12 +133,14 @@ fn paragraphs(lines: &[Piece], body_size: f64) -> impl Iterator<Item = Block> {
 /// Joins the lines that only ran out of room, so that no word or phrase is cut by the page's width.
 fn unwrapped(lines: &[Piece]) -> String {
     let margin = lines.iter().map(|line| line.right).fold(f64::MIN, f64::max);
+    let is_justified = lines.iter().filter(|line| margin - line.right < 0.5 * line.size).count() >= 3;
     let mut joined = lines[0].clone();
     for pair in lines.windows(2) {
         let [line, next] = pair else { continue };
         let first_word = next.text.chars().take_while(|c| *c != ' ' && !super::unicode::is_cjk(*c)).count();
         let is_full = line.ems() > 10.0 && (margin - line.right) / line.size < 1.5 + 0.55 * first_word as f64;
-        let may_go_on = !line.text.ends_with(['.', '。', '!', '！', '?', '？', ':', '：', ';', '；', '{', '}']);
+        let may_go_on = !line.ends_clause()
+            && (is_justified || line.ems() > LONG_LINE || next.text.starts_with(char::is_lowercase));
         if is_full && may_go_on && !next.starts_item() {
             joined.wrap_onto(next);
         } else {

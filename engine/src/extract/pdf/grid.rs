@@ -1,6 +1,6 @@
 //! Tables with borders: finds the grids that a page's rules make, and the text in their cells.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use kurbo::{Line, Point};
 
@@ -140,50 +140,68 @@ fn connected(horizontal: &[Rule], vertical: &[Rule]) -> Vec<(Vec<Rule>, Vec<Rule
     groups.into_values().collect()
 }
 
-/// The table's rows, unless the borders turn out not to part its rows and columns.
+/// A cell's column, and its lines.
+type Cell = (usize, Vec<Piece>);
+
+/// The table's rows, unless the borders turn out to frame something else.
 fn read_cells(cells: BTreeMap<(usize, usize), Vec<&Glyph>>, text: &str) -> Option<Vec<Vec<String>>> {
-    let mut filled = Vec::new();
-    for (place, glyphs) in cells {
-        let pieces = pieces(glyphs, text);
-        let side_by_side =
-            pieces.windows(2).filter(|pair| pair[0].is_level_with(&pair[1]) && pair[1].is_number()).count();
-        let numbers = pieces.iter().filter(|piece| piece.is_number()).count();
-        if pieces.len() > TALLEST_CELL || side_by_side >= 3 || (numbers > 3 && numbers + 1 >= pieces.len()) {
+    let mut bands = BTreeMap::<usize, Vec<Cell>>::new();
+    for ((row, column), glyphs) in cells {
+        let mut pieces = pieces(glyphs, text);
+        let side_by_side = pieces.windows(2).filter(|pair| pair[0].is_level_with(&pair[1]) && pair[1].is_number());
+        if pieces.len() > TALLEST_CELL || side_by_side.count() >= 3 {
             return None;
         }
-        filled.extend(pieces.into_iter().reduce(join_in_cell).map(|cell| (place, cell.text)));
-    }
-    let mut columns: Vec<usize> = filled.iter().map(|((_, column), _)| *column).collect();
-    columns.sort_unstable();
-    columns.dedup();
-    let rows: Vec<_> = filled.chunk_by_mut(|a, b| a.0.0 == b.0.0).collect();
-    if rows.len() < 2 || rows.iter().all(|row| row.len() < 2) {
-        return None;
-    }
-    let spread = |row: &mut [((usize, usize), String)]| {
-        let mut cells = vec![String::new(); columns.len()];
-        for ((_, column), text) in row {
-            cells[columns.partition_point(|used| used < column)] = std::mem::take(text);
+        pieces.dedup_by(join_cut_figure);
+        if !pieces.is_empty() {
+            bands.entry(row).or_default().push((column, pieces));
         }
-        cells
-    };
-    Some(rows.into_iter().map(spread).collect())
+    }
+    let columns: Vec<usize> =
+        bands.values().flatten().map(|(column, _)| *column).collect::<BTreeSet<_>>().into_iter().collect();
+    let is_table = bands.len() > 1 && bands.values().any(|band| band.len() > 1);
+    is_table.then(|| bands.into_values().flat_map(|band| rows_of_band(band, &columns)).collect())
 }
 
-fn join_in_cell(mut cell: Piece, next: Piece) -> Piece {
-    // A long figure in a narrow cell breaks anywhere.
-    let last_group = cell.text.rsplit([',', '.']).next().unwrap_or_default();
-    let is_cut_figure = cell.is_number()
-        && next.is_number()
-        && cell.text.contains(',')
-        && next.text.len() <= 4
-        && last_group.len() <= 3;
-    if cell.is_level_with(&next) {
-        cell.extend(&next);
-    } else if is_cut_figure {
-        cell.text.push_str(&next.text);
-    } else {
-        cell.wrap_onto(&next);
+/// What lies between two borders is one row, unless figures stand one below the other in it.
+fn rows_of_band(band: Vec<Cell>, columns: &[usize]) -> Vec<Vec<String>> {
+    let stacked = || band.iter().map(|(_, lines)| lines).filter(|lines| lines.len() > 1);
+    let figures = stacked().filter(|lines| lines.iter().all(Piece::is_number)).max_by_key(|lines| lines.len());
+    let mut starts: Vec<f64> = match figures {
+        Some(figures) if stacked().count() > 1 => {
+            figures[1..].iter().map(|line| line.baseline - 0.5 * line.size).collect()
+        }
+        _ => Vec::new(),
+    };
+    starts.sort_by(f64::total_cmp);
+    let row_of = |line: &Piece| starts.partition_point(|start| *start < line.baseline);
+    let mut rows = vec![vec![String::new(); columns.len()]; starts.len() + 1];
+    for (column, lines) in &band {
+        for lines in lines.chunk_by(|a, b| row_of(a) == row_of(b)) {
+            let mut cell = lines[0].clone();
+            for next in &lines[1..] {
+                if cell.is_level_with(next) { cell.extend(next) } else { cell.wrap_onto(next) }
+            }
+            rows[row_of(&lines[0])][columns.partition_point(|used| used < column)].push_str(&cell.text);
+        }
     }
-    cell
+    rows
+}
+
+/// A long figure in a narrow cell breaks anywhere: `4,755,78` and `5.11`.
+fn join_cut_figure(rest: &mut Piece, start: &mut Piece) -> bool {
+    let is_whole = |figure: &str| {
+        let (integer, decimals) = figure.split_once('.').unwrap_or((figure, "00"));
+        decimals.len() == 2 && integer.split(',').skip(1).all(|group| group.len() == 3)
+    };
+    let joined = format!("{}{}", start.text, rest.text);
+    let is_cut = start.is_number()
+        && rest.is_number()
+        && start.text.contains(',')
+        && is_whole(&joined)
+        && (!is_whole(&start.text) || rest.text.starts_with([',', '.']));
+    if is_cut {
+        start.text = joined;
+    }
+    is_cut
 }

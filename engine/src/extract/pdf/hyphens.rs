@@ -17,7 +17,9 @@ pub fn resolve(text: String) -> String {
         let is_word = |half: &str| half.len() >= 4 && words.contains(half);
         let is_compound = !head.is_empty()
             && !words.contains(format!("{head}{tail}").as_str())
-            && (words.contains(format!("{head}-{tail}").as_str()) || (is_word(head) && is_word(tail)));
+            && (words.contains(format!("{head}-{tail}").as_str())
+                || tail.starts_with(char::is_uppercase)
+                || (is_word(head) && is_word(tail)));
         if is_compound {
             resolved.push('-');
         }

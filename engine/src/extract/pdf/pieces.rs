@@ -1,5 +1,7 @@
 //! Joins glyphs into pieces: stretches of one line with no wide gap, such as a line of a column or a cell.
 
+use unicode_normalization::char::compose;
+
 use super::glyphs::{Glyph, upright};
 use super::unicode::{is_cjk, is_right_to_left};
 
@@ -47,6 +49,10 @@ impl Piece {
         self.text.contains(|c: char| c.is_ascii_digit()) && !self.text.contains(char::is_alphabetic)
     }
 
+    pub fn ends_clause(&self) -> bool {
+        self.text.ends_with(['.', '。', '!', '！', '?', '？', ':', '：', ';', '；', '{', '}'])
+    }
+
     /// Whether it starts as a list item does: `•`, `1.`, `(a)`, `一、`.
     pub fn starts_item(&self) -> bool {
         let word = self.text.split_inclusive([' ', '、', '）']).next().unwrap_or_default();
@@ -58,7 +64,11 @@ impl Piece {
         let mut ending = self.text.chars().rev();
         let (last, before_last, first) = (ending.next(), ending.next(), next.text.chars().next());
         let splits_word = last == Some('-') && before_last.is_some_and(char::is_alphanumeric);
-        if splits_word && before_last.is_some_and(char::is_alphabetic) && first.is_some_and(char::is_lowercase) {
+        if splits_word
+            && before_last.is_some_and(char::is_alphabetic)
+            && first.is_some_and(char::is_alphabetic)
+            && !first.is_some_and(is_cjk)
+        {
             self.text.pop();
             self.text.push('\u{AD}');
         } else if !splits_word && !last.is_some_and(is_cjk) && !first.is_some_and(is_cjk) {
@@ -70,7 +80,9 @@ impl Piece {
 
     /// Appends what follows on the same line.
     pub fn extend(&mut self, next: &Piece) {
-        self.text.push(' ');
+        if !(is_lone(&self.text) && is_lone(&next.text)) {
+            self.text.push(' ');
+        }
         self.text.push_str(&next.text);
         self.right = self.right.max(next.right);
     }
@@ -96,7 +108,7 @@ pub fn is_prose<'a>(lines: impl Iterator<Item = &'a Piece> + Clone) -> bool {
 /// The pieces that `glyphs` make, in the order drawn. `text` holds their characters.
 pub fn pieces<'a>(glyphs: impl IntoIterator<Item = &'a Glyph>, text: &str) -> Vec<Piece> {
     let mut pieces: Vec<Piece> = Vec::new();
-    let (mut last, mut spaced) = (None::<&Glyph>, false);
+    let (mut last_glyph, mut spaced) = (None::<&Glyph>, false);
     for glyph in glyphs {
         let characters = text[glyph.text.clone()].trim_matches(' ');
         if characters.is_empty() {
@@ -104,11 +116,17 @@ pub fn pieces<'a>(glyphs: impl IntoIterator<Item = &'a Glyph>, text: &str) -> Ve
             continue;
         }
         let at = upright(glyph.origin, glyph.turn);
-        match pieces.last_mut().zip(last).filter(|(piece, last)| continues(piece, last, glyph)) {
+        match pieces.last_mut().zip(last_glyph).filter(|(piece, last)| continues(piece, last, glyph)) {
             Some((piece, last)) => {
                 let gap = (at.x - piece.right) / piece.size.max(glyph.size);
                 let is_raised = glyph.size < 0.85 * last.size && piece.baseline - at.y > 0.2 * piece.size;
-                if gap > space_width(last.first, glyph.first, spaced) {
+                if gap < -0.15 && put_accent(&mut piece.text, glyph.first) {
+                    piece.right = piece.right.max(at.x + glyph.advance);
+                    last_glyph = Some(glyph);
+                    continue;
+                }
+                // Where glyphs overlap, their stated widths are wrong and only a drawn space tells.
+                if gap > space_width(last.first, glyph.first, spaced) || (spaced && gap < -0.1) {
                     piece.text.push(' ');
                 } else if is_raised && last.first.is_ascii_digit() && matches!(glyph.first, '0'..='9' | '-' | '−') {
                     piece.text.push('^');
@@ -129,7 +147,7 @@ pub fn pieces<'a>(glyphs: impl IntoIterator<Item = &'a Glyph>, text: &str) -> Ve
                 turn: glyph.turn,
             }),
         }
-        (last, spaced) = (Some(glyph), false);
+        (last_glyph, spaced) = (Some(glyph), false);
     }
     for piece in pieces.iter_mut().filter(|piece| !piece.text.is_ascii()) {
         piece.text = in_reading_order(close_up(&piece.text));
@@ -160,16 +178,36 @@ fn space_width(before: char, after: char, has_space_glyph: bool) -> f64 {
     match (is_cjk(before), is_cjk(after)) {
         (true, true) if has_space_glyph => 0.2,
         _ if has_space_glyph => 0.03,
-        (true, true) => 0.8,
+
         (false, false) => NARROWEST_SPACE,
         // Typesetters put a quarter of an em around Latin text that the author did not.
         _ => 0.45,
     }
 }
 
+/// TeX draws an accent and its letter one over the other, in either order. Joins them, if `next` and the end of `text` are such a pair.
+fn put_accent(text: &mut String, next: char) -> bool {
+    let Some(last) = text.chars().next_back() else { return false };
+    let accented = |letter: char, accent: char| {
+        let mark = "`´ˆ˜¯˘˙¨˚˝ˇ¸"
+            .chars()
+            .zip("\u{300}\u{301}\u{302}\u{303}\u{304}\u{306}\u{307}\u{308}\u{30A}\u{30B}\u{30C}\u{327}".chars())
+            .find(|(spacing, _)| *spacing == accent)?
+            .1;
+        compose(if letter == 'ı' { 'i' } else { letter }, mark)
+    };
+    let Some(joined) = accented(next, last).or_else(|| accented(last, next)) else { return false };
+    text.pop();
+    text.push(joined);
+    true
+}
+
+fn is_lone(word: &str) -> bool {
+    word.chars().nth(1).is_none() && word.starts_with(is_cjk)
+}
+
 /// Removes the spaces from Chinese or Japanese that is set `通 知`, one between every two characters.
 fn close_up(text: &str) -> String {
-    let is_lone = |word: &str| word.chars().nth(1).is_none() && word.starts_with(is_cjk);
     let mut closed = String::with_capacity(text.len());
     let mut previous = None::<&str>;
     for word in text.split(' ') {
