@@ -86,8 +86,14 @@ fn is_next_cell(line: &[Piece], top: f64, piece: &Piece) -> bool {
 
 /// When `piece` stands beside the last few lines, they are one cell that wraps: gives the first of them.
 fn wrapped_first_cell(lines: &[Line], piece: &Piece) -> Option<usize> {
-    let is_beside = |line: &&Line| matches!(&line[..], [one] if one.right < piece.left && one.drop_to(piece) < 0.9);
-    let count = lines.iter().rev().take(TALLEST_CELL + 1).take_while(is_beside).count();
+    let beside = lines.iter().rev().take(TALLEST_CELL + 1).map_while(|line| match &line[..] {
+        [one] if one.right < piece.left => Some(one.drop_to(piece)),
+        _ => None,
+    });
+    // A cell that is centred on `piece` has as many lines above it as below.
+    let below = beside.clone().filter(|drop| *drop < -0.9).count();
+    let is_above = |drop: &f64| (0.9..CELL_PITCH * below as f64).contains(drop);
+    let count = beside.clone().take_while(|drop| *drop < 0.9).count() + beside.filter(is_above).count().min(below);
     let cell = &lines[lines.len() - count..];
     let is_cell = (2..=TALLEST_CELL).contains(&count)
         && cell.windows(2).all(|pair| pair[0][0].is_above(&pair[1][0], CELL_PITCH))
@@ -121,19 +127,24 @@ fn paragraphs(lines: &[Piece], body_size: f64) -> impl Iterator<Item = Block> {
             if above.ems() > LONG_LINE && !above.ends_clause() { DOUBLE_SPACING } else { PARAGRAPH_PITCH },
         ) && (0.87..1.15).contains(&(above.size / below.size))
     };
-    lines.chunk_by(belong_together).map(move |lines| {
+    let mut ends: Vec<f64> = lines.iter().map(|line| line.right).collect();
+ends.sort_by(f64::total_cmp);
+lines.chunk_by(belong_together).map(move |lines| {
         let is_heading = lines[0].size > 1.18 * body_size
             && lines.len() <= 2
             && lines[0].text.contains(char::is_alphabetic)
             && !lines[lines.len() - 1].text.ends_with(['.', '。', ',', '，']);
-        if is_heading { Block::Heading(unwrapped(lines)) } else { Block::Text(unwrapped(lines)) }
+        let text = unwrapped(lines, &ends);
+if is_heading { Block::Heading(text) } else { Block::Text(text) }
     })
 }
 
 /// Joins the lines that only ran out of room, so that no word or phrase is cut by the page's width.
-fn unwrapped(lines: &[Piece]) -> String {
+/// `ends` holds, in order, where all the lines around them end.
+fn unwrapped(lines: &[Piece], ends: &[f64]) -> String {
     let margin = lines.iter().map(|line| line.right).fold(f64::MIN, f64::max);
-    let is_justified = lines.iter().filter(|line| margin - line.right < 0.5 * line.size).count() >= 3;
+    let before = |x: f64| ends.partition_point(|end| *end < x);
+let is_justified = before(margin + 0.2 * lines[0].size) - before(margin - 0.2 * lines[0].size) >= 3;
     let mut joined = lines[0].clone();
     for pair in lines.windows(2) {
         let [line, next] = pair else { continue };

@@ -8,7 +8,7 @@ use hayro_interpret::hayro_syntax::object::{Dict, Name, String as PdfString};
 use hayro_interpret::{BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, SoftMask};
 use kurbo::{Affine, BezPath, Line, PathEl, PathSeg, Point, Rect, Shape as _, Vec2};
 
-use super::unicode::{Fonts, is_cjk, text_string};
+use super::unicode::{Fonts,  text_string};
 
 /// Glyph space has this many units to the em.
 const EM: f64 = 1000.0;
@@ -74,22 +74,19 @@ impl<'fonts> Recorder<'fonts> {
         Self { marks: Marks::default(), fonts, markings: Vec::new(), echo: usize::MAX, scale_is_true: false }
     }
 
-    /// Finds which of a glyph's two scales predicts where the next is drawn, and the letter spacing in points.
-    fn measure_run(&mut self, run: &[PositionedGlyph], page: Affine) -> f64 {
-        let (mut errors, mut least_gap) = ([0.0; 2], [f64::MAX; 2]);
+    /// Finds which of a glyph's two scales predicts where the next one is drawn.
+    fn measure_run(&mut self, run: &[PositionedGlyph], page: Affine) {
+        let mut errors = [0.0; 2];
         for pair in run.windows(2).take(8) {
             let [here, next] = [&pair[0], &pair[1]].map(|glyph| page * glyph.transform());
             let step = (next.translation() - here.translation()).length();
-            for (index, axis) in axes(here).into_iter().enumerate() {
-                let gap = step - width(&pair[0]) * axis.length();
-                errors[index] += gap.abs();
-                least_gap[index] = least_gap[index].min(gap);
+            for (error, axis) in errors.iter_mut().zip(axes(here)) {
+                *error += (step - width(&pair[0]) * axis.length()).abs();
             }
         }
         if (errors[0] - errors[1]).abs() > 0.01 {
             self.scale_is_true = errors[0] < errors[1];
         }
-        if run.len() < 4 { 0.0 } else { least_gap[usize::from(!self.scale_is_true)].max(0.0) }
     }
 
     /// Bold type and shadows are often made by printing the same text again, slightly moved.
@@ -128,31 +125,18 @@ impl<'fonts> Recorder<'fonts> {
         }
         let Some(first) = self.marks.text[start..].chars().next() else { return };
         (glyph.first, glyph.text) = (first, start..self.marks.text.len());
-        if self.is_echo(&glyph) {
+        // Founder's typesetter states that every Latin letter is a full em wide, so only its outline tells.
+if let Shape::Outline(outline) = shape && first.is_ascii_alphanumeric() && glyph.turn == 0 && width(shape) == EM {
+    let ink = outline.outline().bounding_box();
+    if ink.width() > 0.0  && outline.glyph_id().to_u32() != 0 {
+        glyph.advance *= (ink.x1 / EM + 0.06).min(1.0);
+    }
+}
+if self.is_echo(&glyph) {
             self.marks.text.truncate(start);
         } else {
             self.marks.glyphs.push(glyph);
         }
-    }
-
-    /// The page's marks, once it has been drawn.
-    pub fn finish(mut self) -> Marks {
-        // Word processors set vertical text as upright characters, placed one below the other.
-        let is_below = |above: &Glyph, below: &Glyph| {
-            let step = (below.origin - above.origin) / above.size;
-            above.turn == 0
-                && is_cjk(above.first)
-                && is_cjk(below.first)
-                && step.x.abs() < 0.2
-                && (0.8..1.15).contains(&step.y)
-        };
-        for column in self.marks.glyphs.chunk_by_mut(is_below).filter(|column| column.len() >= 3) {
-            for glyph in column {
-                glyph.origin.y -= glyph.size;
-                (glyph.turn, glyph.advance) = (90, glyph.size);
-            }
-        }
-        self.marks
     }
 }
 
@@ -185,7 +169,7 @@ impl<'a> Device<'a> for Recorder<'_> {
             return;
         }
         let is_vertical = run.writing_mode() == WritingMode::Vertical;
-        let spacing = if is_vertical { 0.0 } else { self.measure_run(run.glyphs(), props.transform) };
+        self.measure_run(run.glyphs(), props.transform);
         for shape in run.glyphs() {
             let transform = props.transform * shape.transform();
             let [across, up] = axes(transform);
@@ -202,9 +186,7 @@ impl<'a> Device<'a> for Recorder<'_> {
             };
             if is_vertical {
                 (origin, advance) = (origin + up * EM, size);
-            } else if spacing < 0.6 * size {
-                advance += spacing;
-            }
+            } 
             if size > 0.0 && (size + advance + origin.x + origin.y).is_finite() {
                 let turn = turn_of(if is_vertical { -up } else { across });
                 self.add(shape, Glyph { text: 0..0, first: ' ', origin, turn, advance, size, font });

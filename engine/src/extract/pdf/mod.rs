@@ -1,5 +1,5 @@
 //! PDF. A page is a list of glyphs at positions; the modules here, in this order, make text of it:
-//! `glyphs` and `unicode` record it, `grid` takes out tables with borders, `pieces` joins glyphs,
+//! `glyphs`, `unicode` and `spacing` record it, `grid` takes out tables with borders, `pieces` joins glyphs,
 //! `order` corrects their order, and `flow` makes paragraphs and the other tables.
 
 mod flow;
@@ -9,6 +9,7 @@ mod hyphens;
 mod order;
 mod page;
 mod pieces;
+mod spacing;
 mod unicode;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

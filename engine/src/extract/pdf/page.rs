@@ -10,7 +10,7 @@ use super::flow::{self, Block};
 use super::glyphs::{Glyph, Marks, Recorder};
 use super::pieces::pieces;
 use super::unicode::{Fonts, UNKNOWN, remove_garbled};
-use super::{grid, order};
+use super::{grid, order, spacing};
 
 /// A picture that fills a page and has fewer glyphs on it than this is a scan with a stamp or a page number.
 const STAMP_GLYPHS: usize = 24;
@@ -53,10 +53,11 @@ impl<'a> PageReader<'a> {
         let mut context = Context::new(transform, area, &self.cache, page.xref(), self.settings.clone());
         let mut recorder = Recorder::new(&mut self.fonts);
         interpret_page(page, &mut context, &mut recorder);
-        let mut marks = recorder.finish();
+        let mut marks = recorder.marks;
 
         let garbled = remove_garbled(&mut marks.glyphs);
-        let unknown = marks.glyphs.iter().filter(|glyph| glyph.first == UNKNOWN).count();
+        spacing::normalise(&mut marks.glyphs);
+let unknown = marks.glyphs.iter().filter(|glyph| glyph.first == UNKNOWN).count();
         let legible = marks.glyphs.iter().filter(|glyph| glyph.first != ' ').count() - unknown;
         let is_scan = legible < STAMP_GLYPHS && marks.picture_area > 0.7 * area.area();
         let loss = if has_lost_font(page) {
