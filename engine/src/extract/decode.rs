@@ -61,7 +61,7 @@ pub(super) fn decode<'a>(
 fn mostly_malformed(text: &str) -> bool {
     let beyond_ascii = text.chars().filter(|character| !character.is_ascii());
     let (bad, all) = beyond_ascii.fold((0usize, 0), |(bad, all), c| (bad + usize::from(c == '\u{FFFD}'), all + 1));
-    bad * 4 > all
+    bad * 4 > all && (bad > 1 || bad == all)
 }
 
 /// The encoding that a user means by `label`.

@@ -23,6 +23,10 @@ pub fn inflates() -> Error {
     Code::TOO_LARGE.error("the file unpacks to more than can be read. Split it, or export it as text or CSV.")
 }
 
+pub fn cut_short() -> String {
+    "The file is cut short, so its text may be partial.".into()
+}
+
 /// A warning such as `Damaged: pages 2, 5-7.`, if there are any `numbers`. They must ascend.
 pub fn on_pages(what: &str, unit: &str, numbers: impl Iterator<Item = u32>) -> Option<String> {
     let numbers: Vec<u32> = numbers.collect();

@@ -4,6 +4,7 @@ use super::decode::{decode, plain_text};
 use super::sniff::{self, FileClass, SNIFF_BYTES, sniff};
 use super::{
     DAMAGED, Document, HtmlRendering, ReadHints, UNSUPPORTED_FORMAT, feed, html, notebook, office, package, pdf,
+    rich_text,
 };
 use crate::Result;
 
@@ -17,6 +18,7 @@ pub(super) enum Format {
     Xml,
     Notebook,
     Pdf,
+    RichText,
     /// A ZIP archive: Office Open XML, OpenDocument or EPUB.
     Package,
     /// A compound file: Office 97 to 2003, or a later Office file that is locked.
@@ -31,6 +33,7 @@ impl Format {
         match file.class {
             _ if bytes.starts_with(sniff::ZIP_SIGNATURE) => Ok(Self::Package),
             _ if file == sniff::PDF => Ok(Self::Pdf),
+            _ if file == sniff::RTF => Ok(Self::RichText),
             FileClass::Document => Ok(Self::Compound),
             _ if bytes.is_empty() && sniff::named_document(&extension).is_some() => {
                 Err(DAMAGED.error("the file is empty. Download or save it again."))
@@ -80,6 +83,7 @@ impl Format {
             Self::Xml => feed::read(&bytes, hints),
             Self::Notebook => notebook::read(&bytes, hints),
             Self::Pdf => pdf::read(bytes),
+            Self::RichText => rich_text::read(&bytes),
             Self::Package => package::read(bytes, hints),
             Self::Compound => office::read_compound(bytes),
         }

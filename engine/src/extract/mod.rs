@@ -14,8 +14,11 @@ mod open_document;
 mod package;
 mod pdf;
 mod process;
+mod rich_text;
 mod sniff;
 mod table;
+#[cfg(test)]
+mod tests;
 mod xml;
 
 use std::path::PathBuf;

@@ -35,9 +35,9 @@ struct Writer {
     row: Vec<String>,
     /// Empty cells that count only if a full one follows.
     blanks: usize,
-/// The style being defined, and those that raise their text as an exponent.
-style: String,
-raised_styles: FxHashSet<String>,
+    /// The style being defined, and those that raise their text as an exponent.
+    style: String,
+    raised_styles: FxHashSet<String>,
 }
 
 pub(super) fn read(mut package: Package) -> Result<Document> {
@@ -81,11 +81,25 @@ impl Writer {
     fn open(&mut self, tag: &Tag) -> Open {
         let number = |name| tag.attribute(name).and_then(|value| value.parse().ok()).unwrap_or(1usize);
         let element = match tag.name() {
-"style" => { self.style = tag.attribute("name").unwrap_or_default(); return Open::Other; }
-"text-properties" if tag.attribute("text-position").is_some_and(|rise| !rise.starts_with(['0', '-']) && !rise.starts_with("sub")) => {
- self.raised_styles.insert(self.style.clone()); return Open::Other; }
-"span" if self.text.ends_with(|last: char| last.is_ascii_digit()) && tag.attribute("style-name").is_some_and(|style| self.raised_styles.contains(&style)) => {
- self.text.push('^'); return Open::Other; }
+            "style" => {
+                self.style = tag.attribute("name").unwrap_or_default();
+                return Open::Other;
+            }
+            "text-properties"
+                if tag
+                    .attribute("text-position")
+                    .is_some_and(|rise| !rise.starts_with(['0', '-']) && !rise.starts_with("sub")) =>
+            {
+                self.raised_styles.insert(self.style.clone());
+                return Open::Other;
+            }
+            "span"
+                if self.text.ends_with(|last: char| last.is_ascii_digit())
+                    && tag.attribute("style-name").is_some_and(|style| self.raised_styles.contains(&style)) =>
+            {
+                self.text.push('^');
+                return Open::Other;
+            }
             "s" | "tab" | "line-break" | "p" | "h" | "note-citation" if self.inline_depth > 0 => {
                 self.text.push(' ');
                 return Open::Other;

@@ -42,6 +42,7 @@ impl FileType {
 pub(super) const ZIP_SIGNATURE: &[u8] = b"PK\x03\x04";
 pub(super) const COMPOUND_SIGNATURE: &[u8] = b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1";
 pub(super) const PDF: FileType = document("application/pdf", "PDF document");
+pub(super) const RTF: FileType = document("application/rtf", "RTF document");
 pub(super) const UNKNOWN: FileType = binary("application/octet-stream", "binary file");
 
 const DOCX: FileType =
@@ -75,6 +76,9 @@ pub fn sniff(bytes: &[u8], name: Option<&str>) -> FileType {
     }
     if head.starts_with(COMPOUND_SIGNATURE) {
         return named_document(&extension).filter(|named| *named != PDF).unwrap_or(OFFICE);
+    }
+    if head.starts_with(br"{\rtf1") {
+        return RTF;
     }
     let is_text = Encoding::for_bom(head).is_some() || looks_like_text(head);
     // Servers and mail programs put junk before a PDF's header, but a note may also quote that header.

@@ -4,6 +4,7 @@ use dom_query::{Element, NodeRef, local_name};
 
 use super::code;
 use super::dom::{Step, Walk, attribute, classes, weight};
+use super::styles::Styles;
 
 /// Whether a site's navigation and footers stay.
 #[derive(Clone, Copy, PartialEq)]
@@ -25,11 +26,11 @@ const FADED: Verdict = Verdict::Hidden(150);
 const ABSENT: Verdict = Verdict::Hidden(1000);
 
 /// Removes scripts, controls and hidden text below `body`, and reduces code and formulas to text.
-pub fn clean(body: NodeRef, furniture: Furniture) {
-    let mut hidden = prune(body, furniture);
+pub fn clean(body: NodeRef, styles: &Styles, furniture: Furniture) {
+    let mut hidden = prune(body, styles, furniture);
     // A script would reveal the content: put back the heaviest hidden part if it dwarfs the rest.
     for part in &hidden {
-        prune(part.node, furniture);
+        prune(part.node, styles, furniture);
     }
     hidden.retain(|part| part.node.first_child().is_some());
     let heaviest = hidden.iter().map(|part| (weight(&part.node), part)).max_by_key(|(weight, _)| *weight);
@@ -60,13 +61,13 @@ struct HiddenPart<'a> {
     least_weight: usize,
 }
 
-fn prune(root: NodeRef<'_>, furniture: Furniture) -> Vec<HiddenPart<'_>> {
+fn prune<'a>(root: NodeRef<'a>, styles: &Styles, furniture: Furniture) -> Vec<HiddenPart<'a>> {
     let mut hidden = Vec::new();
     let mut walk = Walk::below(root);
     while let Some(step) = walk.next() {
         let Step::Enter(node) = step else { continue };
         let verdict = match node.element_ref() {
-            Some(element) => judge(&node, &element, furniture),
+            Some(element) => judge(&node, &element, styles, furniture),
             None if node.is_text() => continue,
             None => Verdict::Drop,
         };
@@ -103,7 +104,7 @@ fn prune(root: NodeRef<'_>, furniture: Furniture) -> Vec<HiddenPart<'_>> {
     hidden
 }
 
-fn judge(node: &NodeRef, element: &Element, furniture: Furniture) -> Verdict {
+fn judge(node: &NodeRef, element: &Element, styles: &Styles, furniture: Furniture) -> Verdict {
     let is_furniture = match &*element.name.local {
         "script" | "style" | "template" | "iframe" | "svg" | "canvas" | "object" | "embed" | "video" | "audio"
         | "select" | "datalist" | "textarea" | "input" | "link" | "meta" | "title" | "noframes" | "noembed" | "rt"
@@ -124,10 +125,14 @@ fn judge(node: &NodeRef, element: &Element, furniture: Furniture) -> Verdict {
         return Verdict::Keep;
     }
     let hidden = element.attr_ref(local_name!("hidden")).is_some_and(|value| value != "until-found");
-    if hidden || element.attr_ref(local_name!("aria-hidden")) == Some("true") || is_hidden_by_class(element) {
+    if hidden || element.attr_ref(local_name!("aria-hidden")) == Some("true") {
         return ABSENT;
     }
-    element.attr_ref(local_name!("style")).map_or(Verdict::Keep, judge_style)
+    let style = element.attr_ref(local_name!("style"));
+    if (is_hidden_by_class(element) || styles.hide(element)) && !style.is_some_and(|style| style.contains("display")) {
+        return ABSENT;
+    }
+    style.map_or(Verdict::Keep, judge_style)
 }
 
 /// Line numbers beside code, and the `¶` or `[edit]` beside a heading.

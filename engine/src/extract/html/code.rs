@@ -75,6 +75,23 @@ fn language(element: &Element) -> Option<String> {
     const PREFIXES: [&str; 6] = ["language-", "lang-", "highlight-source-", "highlight-", "code-snippet__", "brush:"];
     /// Classes whose companion class is the language, as in `hljs python`.
     const MARKERS: [&str; 5] = ["hljs", "highlight", "sourceCode", "brush:", "prettyprint"];
+    /// Languages that some generators give as a class with nothing to mark it.
+    const BARE: [&str; 14] = [
+        "bash",
+        "cpp",
+        "css",
+        "go",
+        "html",
+        "java",
+        "javascript",
+        "js",
+        "json",
+        "python",
+        "ruby",
+        "rust",
+        "sql",
+        "yaml",
+    ];
     let stated = ["data-lang", LANGUAGE].into_iter().map(|name| attribute(element, name));
     let prefixed =
         PREFIXES.iter().flat_map(|prefix| classes(element).filter_map(move |class| class.strip_prefix(prefix)));
@@ -85,6 +102,10 @@ fn language(element: &Element) -> Option<String> {
             && name.chars().all(|c| c.is_ascii_alphanumeric() || "+#-".contains(c))
             && !matches!(*name, "none" | "default" | "plain" | "plaintext" | "undefined" | "notranslate" | "linenums")
     };
-    let mut names = stated.chain(prefixed).chain(companions).map(|name| name.trim_end_matches(';'));
+    let mut names = stated
+        .chain(prefixed)
+        .chain(classes(element).filter(|class| BARE.contains(class) && matches!(&*element.name.local, "pre" | "code")))
+        .chain(companions)
+        .map(|name| name.trim_end_matches(';'));
     names.find(is_name).map(str::to_ascii_lowercase)
 }

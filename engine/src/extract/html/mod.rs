@@ -7,7 +7,10 @@ mod code;
 mod dom;
 mod metadata;
 mod render;
+mod styles;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::borrow::Cow;
 use std::sync::LazyLock;
@@ -19,6 +22,7 @@ use clean::{Furniture, clean};
 use metadata::Metadata;
 pub(super) use metadata::declared_encoding;
 use render::{Style, render};
+use styles::Styles;
 
 use super::decode::decode;
 use super::{Document, HtmlRendering, NO_TEXT_LAYER, ReadHints};
@@ -70,7 +74,7 @@ pub(super) fn from_xhtml(xhtml: &str) -> Cow<'_, str> {
 
 fn body_text(dom: Dom, rendering: HtmlRendering) -> String {
     let Some(body) = dom.body() else { return String::new() };
-    clean(body, if rendering == HtmlRendering::Whole { Furniture::Keep } else { Furniture::Drop });
+    clean(body, &Styles::of(&dom), if rendering == HtmlRendering::Whole { Furniture::Keep } else { Furniture::Drop });
     match rendering {
         HtmlRendering::Main => article::main_content(dom),
         HtmlRendering::Visible => render(body, Style::Lines),

@@ -56,8 +56,12 @@ impl Formats {
             let code = custom.or_else(|| built_in(id))?;
             let is_general = code.eq_ignore_ascii_case("general") || code == "@";
             // `aaa` is the day of the week in East Asian locales.
-let code = if follows_system(code) { "yyyy-mm-dd".into() } else { code.replace("aaaa", "dddd").replace("aaa", "ddd") };
-NumberFormat::parse(&code).ok().filter(|_| !is_general)
+            let code = if follows_system(code) {
+                "yyyy-mm-dd".into()
+            } else {
+                code.replace("aaaa", "dddd").replace("aaa", "ddd")
+            };
+            NumberFormat::parse(&code).ok().filter(|_| !is_general)
         };
         let date_system = if from_1904 { DateSystem::Date1904 } else { DateSystem::Date1900 };
         Self { styles: styles.map(parse).collect(), options: FormatOptions { date_system, ..FormatOptions::default() } }

@@ -30,9 +30,19 @@ pub fn convert(content: &DocumentIR, unreadable: Vec<bool>) -> Result<Document> 
         let cause = problems.first().map_or("it is damaged", |problem| problem.trim_matches(['[', ']']));
         warnings.push(format!("Part of the file could not be read: {cause}."));
     }
-    let title =
-        content.metadata.title.as_deref().map(one_line).filter(|title| !title.is_empty() && !is_default_title(title));
+    let title = content
+        .metadata
+        .title
+        .as_deref()
+        .map(|title| one_line(&redecoded(title)))
+        .filter(|title| !title.is_empty() && !is_default_title(title));
     Ok(Document { title, warnings, ..writer.markdown.finish("", is_deck.then_some(PageUnit::Slide)) })
+}
+
+/// The library reads the title of an old file as Latin-1 even when it is stored as UTF-8.
+fn redecoded(title: &str) -> String {
+    let bytes: Option<Vec<u8>> = title.chars().map(|character| u8::try_from(character).ok()).collect();
+    bytes.and_then(|bytes| String::from_utf8(bytes).ok()).unwrap_or_else(|| title.into())
 }
 
 fn is_default_title(title: &str) -> bool {

@@ -12,15 +12,24 @@ use crate::extract::{Document, PageUnit};
 
 pub fn from_xlsx(workbook: &XlsxDocument) -> Result<Document> {
     let formats = Formats::of_xlsx(workbook);
-    let show = |cell: &xlsx::Cell| match cell.value {
-        xlsx::CellValue::Number(number) => formats.show(number, cell.style_index.unwrap_or(0) as usize),
+    // A workbook that a script wrote has formulas but no results, so the formulas are all there is to show.
+    let is_void = |cell: &xlsx::Cell| match &cell.value {
+        xlsx::CellValue::String(text) => text.is_empty(),
+        value => matches!(value, xlsx::CellValue::Empty),
+    };
+    let mut cells = workbook.worksheets.iter().flat_map(|sheet| &sheet.rows).flat_map(|row| &row.cells);
+    let is_calculated = cells.any(|cell| cell.formula().is_some() && !is_void(cell));
+    let is_shown = |cell: &xlsx::Cell| !is_void(cell) || (!is_calculated && cell.formula().is_some());
+    let show = |cell: &xlsx::Cell| match (&cell.value, cell.formula()) {
+        (xlsx::CellValue::Number(number), _) => formats.show(*number, cell.style_index.unwrap_or(0) as usize),
+        (_, Some(formula)) if is_void(cell) => format!("={formula}"),
         _ => workbook.format_cell_value(cell),
     };
     let mut book = Book::default();
     for sheet in &workbook.worksheets {
         let cells = sheet.rows.iter().map(|row| row.cells.iter().map(|cell| (cell.reference.col as usize, cell)));
-        let is_blank = |cell: &xlsx::Cell| matches!(cell.value, xlsx::CellValue::Empty) && cell.formula().is_none();
-        book.sheet(&sheet.name, cells.map(|row| row.filter(|(_, cell)| !is_blank(cell))), |cell| show(cell).into());
+
+        book.sheet(&sheet.name, cells.map(|row| row.filter(|(_, cell)| is_shown(cell))), |cell| show(cell).into());
         sheet
             .comments
             .iter()

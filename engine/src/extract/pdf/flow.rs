@@ -128,14 +128,14 @@ fn paragraphs(lines: &[Piece], body_size: f64) -> impl Iterator<Item = Block> {
         ) && (0.87..1.15).contains(&(above.size / below.size))
     };
     let mut ends: Vec<f64> = lines.iter().map(|line| line.right).collect();
-ends.sort_by(f64::total_cmp);
-lines.chunk_by(belong_together).map(move |lines| {
+    ends.sort_by(f64::total_cmp);
+    lines.chunk_by(belong_together).map(move |lines| {
         let is_heading = lines[0].size > 1.18 * body_size
             && lines.len() <= 2
             && lines[0].text.contains(char::is_alphabetic)
             && !lines[lines.len() - 1].text.ends_with(['.', '。', ',', '，']);
         let text = unwrapped(lines, &ends);
-if is_heading { Block::Heading(text) } else { Block::Text(text) }
+        if is_heading { Block::Heading(text) } else { Block::Text(text) }
     })
 }
 
@@ -144,7 +144,7 @@ if is_heading { Block::Heading(text) } else { Block::Text(text) }
 fn unwrapped(lines: &[Piece], ends: &[f64]) -> String {
     let margin = lines.iter().map(|line| line.right).fold(f64::MIN, f64::max);
     let before = |x: f64| ends.partition_point(|end| *end < x);
-let is_justified = before(margin + 0.2 * lines[0].size) - before(margin - 0.2 * lines[0].size) >= 3;
+    let is_justified = before(margin + 0.2 * lines[0].size) - before(margin - 0.2 * lines[0].size) >= 3;
     let mut joined = lines[0].clone();
     for pair in lines.windows(2) {
         let [line, next] = pair else { continue };

@@ -8,7 +8,7 @@ use hayro_interpret::hayro_syntax::object::{Dict, Name, String as PdfString};
 use hayro_interpret::{BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, SoftMask};
 use kurbo::{Affine, BezPath, Line, PathEl, PathSeg, Point, Rect, Shape as _, Vec2};
 
-use super::unicode::{Fonts,  text_string};
+use super::unicode::{Fonts, text_string};
 
 /// Glyph space has this many units to the em.
 const EM: f64 = 1000.0;
@@ -29,6 +29,8 @@ pub struct Glyph {
     pub advance: f64,
     pub size: f64,
     pub font: u64,
+/// Of a Latin letter that claims to be a full em wide, where its outline starts and ends, in ems.
+pub ink: Option<[f32; 2]>,
 }
 
 /// `point` as seen by text that is written in the direction `turn`: x runs along a line, y to the next.
@@ -125,14 +127,11 @@ impl<'fonts> Recorder<'fonts> {
         }
         let Some(first) = self.marks.text[start..].chars().next() else { return };
         (glyph.first, glyph.text) = (first, start..self.marks.text.len());
-        // Founder's typesetter states that every Latin letter is a full em wide, so only its outline tells.
-if let Shape::Outline(outline) = shape && first.is_ascii_alphanumeric() && glyph.turn == 0 && width(shape) == EM {
-    let ink = outline.outline().bounding_box();
-    if ink.width() > 0.0  && outline.glyph_id().to_u32() != 0 {
-        glyph.advance *= (ink.x1 / EM + 0.06).min(1.0);
-    }
-}
-if self.is_echo(&glyph) {
+        if let Shape::Outline(outline) = shape && first.is_ascii_alphanumeric() && width(shape) == EM {
+            let ink = outline.outline().bounding_box();
+            glyph.ink = (ink.width() > 0.0).then_some([ink.x0, ink.x1].map(|edge| (edge / EM) as f32));
+        }
+        if self.is_echo(&glyph) {
             self.marks.text.truncate(start);
         } else {
             self.marks.glyphs.push(glyph);
@@ -186,10 +185,10 @@ impl<'a> Device<'a> for Recorder<'_> {
             };
             if is_vertical {
                 (origin, advance) = (origin + up * EM, size);
-            } 
+            }
             if size > 0.0 && (size + advance + origin.x + origin.y).is_finite() {
                 let turn = turn_of(if is_vertical { -up } else { across });
-                self.add(shape, Glyph { text: 0..0, first: ' ', origin, turn, advance, size, font });
+                self.add(shape, Glyph { text: 0..0, first: ' ', origin, turn, advance, size, font, ink: None });
             }
         }
     }

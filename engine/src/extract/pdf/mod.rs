@@ -65,7 +65,7 @@ pub(super) fn read(bytes: Vec<u8>) -> Result<Document> {
 
     let missing = pages.len() as u32 + 1..=stated_page_count(&pdf).min(1 << 20);
     let warnings = [
-        is_cut.then(|| "The file is cut short, so its text may be partial.".into()),
+        is_cut.then(failure::cut_short),
         failure::on_pages("Damaged or missing", "page", with(Loss::Damaged).chain(missing)),
         failure::on_pages("No text layer, so OCR is needed", "page", with(Loss::Picture)),
         failure::on_pages(

@@ -95,7 +95,9 @@ fn are_table_columns(first: &[Piece], other: &[Piece]) -> bool {
         return false;
     }
     // Neighbouring cells that wrap alike are set tighter than rows are, and hold words.
-    let are_rows = first.len() > 4 || first[0].drop_to(&first[1]) > 1.6 || other[1..].iter().all(Piece::is_number);
+    let are_brief = first.len() > 2 && first.iter().chain(other).all(|piece| piece.ems() < 8.0);
+    let are_rows =
+        are_brief || first.len() > 4 || first[0].drop_to(&first[1]) > 1.6 || other[1..].iter().all(Piece::is_number);
     are_rows && !(is_prose(first.iter()) && is_prose(other.iter()))
 }
 

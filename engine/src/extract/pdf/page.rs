@@ -57,7 +57,7 @@ impl<'a> PageReader<'a> {
 
         let garbled = remove_garbled(&mut marks.glyphs);
         spacing::normalise(&mut marks.glyphs);
-let unknown = marks.glyphs.iter().filter(|glyph| glyph.first == UNKNOWN).count();
+        let unknown = marks.glyphs.iter().filter(|glyph| glyph.first == UNKNOWN).count();
         let legible = marks.glyphs.iter().filter(|glyph| glyph.first != ' ').count() - unknown;
         let is_scan = legible < STAMP_GLYPHS && marks.picture_area > 0.7 * area.area();
         let loss = if has_lost_font(page) {

@@ -50,7 +50,9 @@ impl Piece {
     }
 
     pub fn ends_clause(&self) -> bool {
-        self.text.ends_with(['.', '。', '!', '！', '?', '？', ':', '：', ';', '；', '{', '}'])
+        let is_contents_entry = self.text.ends_with(|last: char| last.is_ascii_digit())
+            && [". . . .", "....", "……"].iter().any(|leader| self.text.contains(leader));
+        is_contents_entry || self.text.ends_with(['.', '。', '!', '！', '?', '？', ':', '：', ';', '；', '{', '}'])
     }
 
     /// Whether it starts as a list item does: `•`, `1.`, `(a)`, `一、`.
