@@ -14,9 +14,27 @@ describe('normalizeDomains', () => {
   })
 
   test.each([
-    ...['', ' a.example', 'a.example\u3000', 'https://a.example', 'a.example/x', 'a.example:443', 'me@a.example'],
-    ...['*.a.example', 'a_b.example', 'a.example.', '.a.example', 'example', '-a.example', '%61.example'],
-    ...['127.0.0.1', '127.1', '0x7f.1', '１２７.０.０.１', '[::1]', 'a.1', `${'a'.repeat(64)}.example`],
+    '',
+    ' a.example',
+    'a.example\u3000',
+    'https://a.example',
+    'a.example/x',
+    'a.example:443',
+    'me@a.example',
+    '*.a.example',
+    'a_b.example',
+    'a.example.',
+    '.a.example',
+    'example',
+    '-a.example',
+    '%61.example',
+    '127.0.0.1',
+    '127.1',
+    '0x7f.1',
+    '１２７.０.０.１',
+    '[::1]',
+    'a.1',
+    `${'a'.repeat(64)}.example`,
     `${'abcdefghi.'.repeat(25)}example`,
   ])('refuses %j', (entry) => {
     expect(() => normalizeDomains(['ok.example', entry])).toThrow(INVALID_FILTER)

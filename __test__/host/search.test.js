@@ -1,6 +1,8 @@
 // The web tools in the real host: what the model reads, the cards, the host's provider and the clock.
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
+import { jest } from '@jest/globals'
+import { mountTimeContext } from '../../plugin/host/time-context.ts'
 import { installHost, startHost } from '../support/host.js'
 import { writeFiles } from '../support/scratch.js'
 import { json, startWeb } from '../support/web.js'
@@ -100,6 +102,13 @@ describe('with a key', () => {
     expect((await lastMeta()).sources).toMatchObject([{ url: FEED }])
   })
 
+  test('a Code Mode program gets a page that is not cut to the model’s size', async () => {
+    const code = `return (await tools.verified_json_projection(${JSON.stringify(feed)})).projection.rows.length`
+    expect(await host.callTool(await host.newSession('code'), 'run_code', { code, description: 'Count' })).toContain(
+      '20000',
+    )
+  })
+
   test('there is one clock, none in the minimal preset, and no second beside the user’s own', async () => {
     expect(clocksIn(await host.turn(await host.newSession(), 'Hello'))).toBe(1)
     expect(clocksIn(await host.turn(await host.newSession('minimal'), 'Hello'))).toBe(0)
@@ -108,6 +117,18 @@ describe('with a key', () => {
     await host.start()
     expect(clocksIn(await host.turn(await host.newSession(), 'Hello'))).toBe(1)
   })
+})
+
+test('a host without the clock package takes its steps, and the user is told once', async () => {
+  const told = jest.spyOn(console, 'error').mockImplementation(() => undefined)
+  const loader = { import: () => Promise.reject(new Error('Cannot find package')) }
+  let onStep
+  const host = { get: (name) => ({ loader })[name], on: (_, listener) => (onStep = listener) }
+  mountTimeContext(host, { config: { search: { timeContext: true } } })
+  const step = () => onStep({ agent: { session: { header: {} } } }, () => 'entered')
+  expect([await step(), await step()]).toEqual(['entered', 'entered'])
+  expect(told).toHaveBeenCalledTimes(1)
+  told.mockRestore()
 })
 
 test('a headless run gets the clock on its first step', async () => {
@@ -128,7 +149,7 @@ describe('with no search key, and the clock switched off', () => {
       available: () => true,
       async search({ query }) {
         if (query.startsWith('unset')) throw Object.assign(new Error('no key'), { code: 'WEB_PROVIDER_CREDENTIAL_MISSING' })
-        const sources = [{ url: 'https://other.example/' }, { url: 'https://acme.example/pricing', title: query }]
+        const sources = [{ url: 'https://other.example/', title: '😀'[0] }, {}, { url: 'https://acme.example/pricing', title: query }]
         return { sources, truncated: false }
       },
     })`

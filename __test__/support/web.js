@@ -54,6 +54,8 @@ export async function startWeb(sites = {}) {
     /** Every CONNECT, as `{ target, headers }`. */
     tunnels: [],
     refusesTunnels: false,
+    /** Serves the HTTPS sites on a socket that a proxy has set up. */
+    accept: (socket) => secure.emit('connection', socket),
     /** The name on the certificate that is shown for a host. */
     certifiedName: (host) => host,
     requestsTo: (prefix) => web.requests.filter(({ url }) => url.startsWith(prefix)),
@@ -88,7 +90,7 @@ export async function startWeb(sites = {}) {
     web.tunnels.push({ target: url, headers })
     if (web.refusesTunnels) return void socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n')
     socket.write('HTTP/1.1 200 Connection established\r\n\r\n')
-    secure.emit('connection', socket)
+    web.accept(socket)
   })
   proxy.on('connection', (socket) => {
     sockets.add(socket.on('error', () => socket.destroy()).on('close', () => sockets.delete(socket)))

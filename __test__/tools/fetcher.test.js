@@ -1,6 +1,7 @@
 // The fetcher that every web tool shares, reached through a JSON tool and through a search.
 import { createHash } from 'node:crypto'
 import { once } from 'node:events'
+import { createServer } from 'node:net'
 import { brotliCompressSync, deflateSync, gzipSync, zstdCompressSync } from 'node:zlib'
 import { json, redirect, webPerTest } from '../support/web.js'
 
@@ -104,6 +105,23 @@ test('a proxy gets its password, and no message does', async () => {
   expect(error).toMatchObject(fetchError('NETWORK_ERROR'))
   expect(error.message).toContain('proxy')
   expect(error.message).not.toMatch(/p(%40|@)ss/)
+})
+
+test('a SOCKS proxy is handed the name, not an address', async () => {
+  const names = []
+  const socks = createServer(async (socket) => {
+    socket.on('error', () => socket.destroy())
+    await once(socket, 'data')
+    socket.write(Buffer.from([5, 0]))
+    const [request] = await once(socket, 'data')
+    names.push(request.subarray(5, -2).toString())
+    socket.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]))
+    world.web.accept(socket)
+  })
+  await once(socks.listen(0, '127.0.0.1'), 'listening')
+  const env = { HTTPS_PROXY: `socks5://127.0.0.1:${socks.address().port}` }
+  const { route } = await project(json(ROWS), { env }).finally(() => socks.close())
+  expect([route, names]).toEqual(['proxy', ['acme.example']])
 })
 
 test('retries a passing failure', async () => {

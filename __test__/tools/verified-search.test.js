@@ -103,6 +103,11 @@ describe('the Search API', () => {
     expect((await search({ query: '问'.repeat(129) })).backend).toBe('messages')
   })
 
+  test('may cut a snippet inside an emoji', async () => {
+    world.web.search = () => [{ ...ACME, excerpt: '\\ud83d 😀 \ud83d' }]
+    expect((await search()).sources[0].snippet).toBe('\\ud83d 😀 \ufffd')
+  })
+
   test('is asked only once where it does not exist', async () => {
     world.web.sites[SEARCH_API] = { status: 404 }
     const book = await world.open()

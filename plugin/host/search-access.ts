@@ -1,5 +1,5 @@
 /** What a call brings along to search with: the key as it is now, and the host's own provider. */
-import type { HostQuery, HostReply, SearchAccess } from '#native'
+import type { HostQuery, HostReply, SearchAccess, WebSource } from '#native'
 import type { Book } from '../book.ts'
 import { messageOf } from '../errors.ts'
 import { credential, probe } from './probes.ts'
@@ -7,6 +7,13 @@ import type { HostCall } from './types.ts'
 
 /** The host's codes for a provider that is not set up, as against one that failed. */
 const NOT_SET_UP = /^WEB_PROVIDER_(.*MISSING|.*UNAVAILABLE|AMBIGUOUS)$/
+
+const textOf = (value: unknown): string | undefined => (typeof value === 'string' ? value.toWellFormed() : undefined)
+
+/** Any plugin can be the provider, and one odd source must not cost the others. */
+function wellFormed({ url, title, snippet, publishedAt }: WebSource): WebSource {
+  return { url: textOf(url) ?? '', title: textOf(title), snippet: textOf(snippet), publishedAt: textOf(publishedAt) }
+}
 
 /** Runs `work` with the means to search. What the host's provider is still doing afterwards is cancelled. */
 export async function withSearchAccess<T>(
@@ -21,10 +28,10 @@ export async function withSearchAccess<T>(
     (async (query: HostQuery): Promise<HostReply> => {
       try {
         const { sources, truncated } = await web.search(query, finished.signal)
-        return { outcome: 'found', sources, truncated: Boolean(truncated) }
+        return { outcome: 'found', sources: sources.map(wellFormed), truncated: Boolean(truncated) }
       } catch (error) {
         const code = String((error as { code?: unknown } | undefined)?.code)
-        return { outcome: NOT_SET_UP.test(code) ? 'unavailable' : 'failed', reason: messageOf(error) }
+        return { outcome: NOT_SET_UP.test(code) ? 'unavailable' : 'failed', reason: messageOf(error).toWellFormed() }
       }
     })
   try {

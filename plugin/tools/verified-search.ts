@@ -70,10 +70,10 @@ function render({ sources, truncated, filteredOut, warnings = [] }: VerifiedSear
 
 export const verifiedSearch = defineTool({
   name: 'verified_search',
-  description: 'Search the web. Opens the best results and quotes each page itself.',
+  description: 'Search the web, and quote the pages found.',
   schema: z.object({
     query: z.string(),
-    allowed_domains: z.array(z.string()).optional().describe('Only these, such as "gov.cn"; subdomains count'),
+    allowed_domains: z.array(z.string()).optional().describe('Such as "gov.cn"; subdomains count'),
   }),
   concurrent: true,
   timeoutMs: (book) => book.config.search.searchTimeoutMs,

@@ -68,12 +68,19 @@ pub async fn query_url(
             document_sha256: None,
             start_line: 1,
             pages: Vec::new(),
-            text: answer.rows.get().to_owned(),
+            text: receipt_text(&answer),
         };
         receipts.record(&call.caller, vec![shown]);
         Ok(FetchedFeed { source_url, final_url, retrieved_at: download.retrieved_at, route: download.route, answer })
     })
     .await
+}
+
+/// The winning value, which need not be projected, and the rows.
+fn receipt_text(answer: &FeedAnswer) -> String {
+    let day = answer.max.as_ref().map(|max| max.value.as_str());
+    let number = answer.extreme.as_ref().map(|extreme| extreme.value.json_number.as_str());
+    day.or(number).into_iter().chain([answer.rows.get()]).collect::<Vec<_>>().join("\n")
 }
 
 /// Whatever type it is served as, a feed is accepted if it parses.

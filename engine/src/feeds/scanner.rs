@@ -36,6 +36,11 @@ pub(super) struct Node {
 }
 
 impl Quoted {
+    #[inline(always)]
+    fn hash(self, text: &[u8]) -> u32 {
+        FxBuildHasher.hash_one(&*self.decode(text)) as u32
+    }
+
     #[inline]
     pub fn decode(self, text: &[u8]) -> Cow<'_, [u8]> {
         let (start, length) = (self.start as usize, (self.packed >> 1) as usize);
@@ -148,7 +153,7 @@ impl Scanner<'_> {
             }
             let (end, has_escapes) = string(text, at)?;
             let key = Quoted { start: at as u32 + 1, packed: ((end - at - 2) as u32) << 1 | u32::from(has_escapes) };
-            self.hashes.push(FxBuildHasher.hash_one(&*key.decode(text)) as u32);
+            self.hashes.push(key.hash(text));
             self.keys.push(key);
             at = skip_space(text, end);
             if byte(text, at) != b':' {
@@ -162,7 +167,7 @@ impl Scanner<'_> {
             }
         }
         if has_repeat(&mut self.hashes[outer_keys..]) {
-            refuse_repeated_key(text, &self.keys[outer_keys..])?;
+            refuse_repeated_key(text, &self.keys[outer_keys..], &mut self.hashes[outer_keys..])?;
         }
         self.keys.truncate(outer_keys);
         self.hashes.truncate(outer_keys);
@@ -181,9 +186,12 @@ fn has_repeat(hashes: &mut [u32]) -> bool {
 
 /// Equal hashes only raise the suspicion; this settles it, with a hasher that a feed cannot aim at.
 #[cold]
-fn refuse_repeated_key(text: &[u8], keys: &[Quoted]) -> Step<()> {
+fn refuse_repeated_key(text: &[u8], keys: &[Quoted], hashes: &mut [u32]) -> Step<()> {
+    hashes.sort_unstable();
+    let shared: Vec<u32> = hashes.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]).collect();
+    let mut suspects = keys.iter().filter(|key| shared.binary_search(&key.hash(text)).is_ok());
     let mut seen = HashSet::new();
-    match keys.iter().find(|key| !seen.insert(key.decode(text))) {
+    match suspects.find(|key| !seen.insert(key.decode(text))) {
         Some(key) => {
             let what = format!("an object has the key {} twice, so its value is ambiguous", quoted(&key.decode(text)));
             Err(fault(DUPLICATE_KEY, key.start as usize - 1, &what))

@@ -239,7 +239,8 @@ impl<'a> Walk<'a> {
                 _ => HOW_TO_SKIP,
             };
             let what = value.describe();
-            INVALID_ISO_DATE.fault(format!("{path} is {what}, not a real date with only one reading.{advice}"))
+            INVALID_ISO_DATE
+                .fault(format!("{path} is {what}, not a real date written year first or with a month name.{advice}"))
         };
         day.ok_or_else(|| self.invalid(fault))
     }

@@ -162,7 +162,7 @@ fn build_client(channel: Channel, resolver: Resolver, authorities: Option<PathBu
         .pool_idle_timeout(Duration::from_secs(30))
         .pool_max_idle_per_host(8)
         .dns_resolver(resolver)
-        .tls_certs_merge(authorities.unwrap_or_default())
+        .tls_certs_merge(authorities.into_iter().flatten().chain(bundled_authorities()))
         .no_proxy();
     let built = match channel {
         Channel::Proxy(proxy) => Proxy::all(proxy).and_then(|proxy| builder.proxy(proxy).build()),
@@ -174,6 +174,17 @@ fn build_client(channel: Channel, resolver: Resolver, authorities: Option<PathBu
             root_cause(&error.without_url())
         ))
     })
+}
+
+/// A slim Linux image has no authorities of its own. Node carries Mozilla's, so the host works there.
+#[cfg(target_os = "linux")]
+fn bundled_authorities() -> Vec<Certificate> {
+    webpki_root_certs::TLS_SERVER_ROOT_CERTS.iter().filter_map(|root| Certificate::from_der(root).ok()).collect()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn bundled_authorities() -> Vec<Certificate> {
+    Vec::new()
 }
 
 fn read_authorities(file: &Path) -> Result<Vec<Certificate>> {

@@ -1,5 +1,8 @@
 //! A provider's JSON endpoint: the exchange that both keyed back ends share.
 
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
 use reqwest::StatusCode;
 use reqwest::header::{ACCEPT, CONTENT_TYPE, HeaderMap};
 use serde_json::Value;
@@ -52,7 +55,7 @@ impl Endpoint<'_> {
         let (status, status_text) = (response.status(), describe_status(&response));
         let unusable = |why: &str| PROVIDER_ERROR.error(format!("the reply of {} {why}.", self.url));
         let bytes = read_body(response, MAX_REPLY_BYTES).await?.ok_or_else(|| unusable("is over 4 MiB"))?;
-        let reply = serde_json::from_slice::<Value>(&bytes);
+        let reply = parse(&String::from_utf8_lossy(&bytes));
         if status.is_success() {
             return Ok(reply.map_err(|_| unusable("is not JSON"))?);
         }
@@ -81,6 +84,16 @@ impl Endpoint<'_> {
             _ => "Check search.baseURL and search.model.".into(),
         }
     }
+}
+
+/// A provider that cuts a snippet inside an emoji leaves half a surrogate pair, which must not cost the search.
+fn parse(reply: &str) -> serde_json::Result<Value> {
+    static ESCAPES: LazyLock<Regex> = LazyLock::new(|| {
+        let (high, low) = (r"\\u[dD][89abAB]..", r"\\u[dD][c-fC-F]..");
+        Regex::new(&format!(r"\\\\|{high}{low}|({high}|{low})")).expect("a valid pattern")
+    });
+    let mend = |escape: &Captures| if escape.get(1).is_some() { "\u{FFFD}".into() } else { escape[0].to_owned() };
+    serde_json::from_str(reply).or_else(|_| serde_json::from_str(&ESCAPES.replace_all(reply, mend)))
 }
 
 fn header_map(headers: &[(&'static str, &str)]) -> Result<HeaderMap> {
