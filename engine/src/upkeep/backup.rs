@@ -52,7 +52,8 @@ pub fn back_up(engine: &Engine, destination: &Path, call: &Call) -> Result<CopyR
         return Err(ALREADY_EXISTS.error(format!("{} exists already. Name a new folder.", destination.display())));
     }
     let mut copy = Copy::beside(&destination, &engine.home.root(), call)?;
-    engine.receipts.flush();
+    // A store that takes no more receipts is the one that most needs a backup.
+    let _ = engine.receipts.flush();
     if activity.path().exists() {
         // The long copy comes first. Objects come and go only under the write lock, so holding that
         // while the snapshot begins and the few latecomers are copied makes the two agree.

@@ -1,15 +1,12 @@
 //! Checks of the store's health. They change nothing, and create no store where there is none.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::Write;
 
-use sha2::{Digest, Sha256};
-
-use crate::attachments::{listed_objects, object_path};
+use crate::attachments::{hash_file, listed_objects, object_path};
 use crate::sessions::RepairStatus;
 use crate::store::{Database, Home};
 use crate::wire::{apply, wire};
-use crate::{Call, Engine, Error, Result};
+use crate::{Call, Code, Engine, Error, Result};
 
 /// The most faults that one check names.
 const NAMED_FAULTS: usize = 5;
@@ -74,7 +71,7 @@ fn not_made_yet() -> Finding {
 fn folder(home: &Home) -> Finding {
     let root = home.root();
     let existing = root.ancestors().find(|folder| folder.exists()).unwrap_or(&root);
-    let probe = tempfile::tempfile_in(existing).and_then(|mut file| io::Write::write_all(&mut file, &[0; 4096]));
+    let probe = tempfile::tempfile_in(existing).and_then(|mut file| file.write_all(&[0; 4096]));
     probe.map_err(Error::writing(&root))?;
     Ok((Health::Ok, format!("{} can be written", root.display())))
 }
@@ -105,17 +102,10 @@ fn index(engine: &Engine, call: &Call) -> Finding {
 
 /// What is wrong with the bytes that `sha256` names under `home`.
 pub(super) fn check_object(home: &Home, sha256: &str, call: &Call) -> Result<Option<String>> {
-    let path = object_path(home, sha256);
-    let mut file = match File::open(&path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Some(format!("{sha256} is missing"))),
-        file => file.map_err(Error::reading(&path))?,
-    };
-    let (mut hash, mut block) = (Sha256::new(), vec![0; 1 << 18]);
-    while let length @ 1.. = file.read(&mut block).map_err(Error::reading(&path))? {
-        call.check()?;
-        hash.update(&block[..length]);
+    match hash_file(&object_path(home, sha256), call) {
+        Err(error) if error.code == Code::NOT_FOUND => Ok(Some(format!("{sha256} is missing"))),
+        hash => Ok((hash? != sha256).then(|| format!("{sha256} is damaged"))),
     }
-    Ok((hex::encode(hash.finalize()) != sha256).then(|| format!("{sha256} is damaged")))
 }
 
 fn objects(engine: &Engine, call: &Call) -> Finding {
