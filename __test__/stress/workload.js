@@ -163,5 +163,5 @@ export function startChild(file, name, args, wrapper = []) {
     if (code !== 0 && !child.killed) throw new Error(`${name} ended with ${code ?? signal}\n${errors}`)
     return told
   })
-  return { child, told, ended, started: Promise.race([once(lines, 'line'), ended]) }
+  return { child, told, ended, started: Promise.race([once(lines, 'line'), once(child, 'close')]) }
 }
