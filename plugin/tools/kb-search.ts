@@ -48,11 +48,12 @@ export const kbSearch = defineTool({
     exclude: listArgument(32).optional().describe('Words a hit must not hold'),
   }),
   concurrent: true,
-  run(request, { store, call, host }): Promise<KbSearchResult | SessionSearchResult> {
+  run(request, { store, call, caller, host }): Promise<KbSearchResult | SessionSearchResult> {
     const { kind, query, limit } = request
     // Past sessions are read from the host's logs, and are in no index.
     if (kind === 'session') return store.searchSessions({ query, limit }, call)
-    return store.kbSearch({ ...request, seesValue: !host }, call)
+    // A caller with no session is a person, in the browser or at a terminal.
+    return store.kbSearch({ ...request, seesValue: !host, highlight: !caller.session }, call)
   },
   render: (value) => ('guesses' in value ? renderHits(value) : kbIngestSession.render(value)),
 })

@@ -52,7 +52,10 @@ static FORMAT: Format = Format {
     // A page holds several compressed blocks, so little of it is left over.
     page_size: 32_768,
     schema: &[include_str!("schema.sql")],
-    prepare: |connection| Ok(connection.execute_batch("PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 256")?),
+    prepare: |connection| {
+        connection.execute_batch("PRAGMA cache_size = -8000; PRAGMA wal_autocheckpoint = 256")?;
+        index::register(connection)
+    },
 };
 
 /// Bytes of source text and labels that one result shows the model. The rest of its limit is left for notes.

@@ -16,7 +16,7 @@ use super::record::{Record, damaged};
 use super::{KbKind, Knowledge, SHOWN_BYTES, body};
 use crate::citations::Shown;
 use crate::extract::PageUnit;
-use crate::text::rank::{Corpus, Postings, rank};
+use crate::text::rank::{Corpus, Holder, Postings, rank};
 use crate::text::{Chunk, Passage, Query, Ranking, Tally, TokenKind, utf16_ranges};
 use crate::wire::{apply, wire};
 use crate::{Call, Result};
@@ -44,6 +44,8 @@ pub struct KbSearchRequest {
     pub exclude: Option<Vec<String>>,
     /// Whether the caller gets the value itself, and not the text that is made of it for the model.
     pub sees_value: Option<bool>,
+    /// Whether hits get their `matches`.
+    pub highlight: Option<bool>,
 }
 
 /// One passage that was found.
@@ -71,7 +73,7 @@ pub struct KbHit {
     pub citation: String,
     /// An exact slice of those lines.
     pub text: String,
-    /// Where the query's words are in `text`: starts and ends in UTF-16 code units.
+    /// Where the query's words are in `text`: starts and ends in UTF-16 code units. Empty unless asked for.
     pub matches: Vec<[u32; 2]>,
     /// Higher is better. Comparable within one result only.
     pub score: f32,
@@ -160,7 +162,10 @@ impl Knowledge {
         let (mut receipts, mut bytes) = (Vec::new(), 0);
         let records = self.receipts.records_for(&shelf.call.caller);
         for passage in ranking.passages {
-            let (hit, receipt) = shelf.hit(passage, &query, viewpoint, records)?;
+            let (mut hit, receipt) = shelf.hit(passage, viewpoint, records)?;
+            if request.highlight == Some(true) {
+                hit.matches = utf16_ranges(&hit.text, &query.matches(&hit.text));
+            }
             bytes += hit.text.len() + hit.citation.len() + hit.title.len() + LABEL_BYTES;
             result.shown += u32::from(bytes <= SHOWN_BYTES);
             receipts.extend(receipt.filter(|_| bytes <= SHOWN_BYTES || request.sees_value == Some(true)));
@@ -228,11 +233,14 @@ impl Corpus for Shelf<'_> {
         self.changed.last().map_or(self.snapshot.slots(), |(_, slots)| slots.end)
     }
 
-    fn documents(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        let placements = self.snapshot.placements.iter().enumerate();
-        let visible =
-            placements.filter(|(_, one)| self.kind.is_none_or(|kind| kind == one.kind) && self.allowed.has(one.id));
-        visible.map(|(place, one)| (place, one.slots.clone())).chain(self.changed.iter().cloned())
+    fn holder(&self, slot: usize) -> Holder {
+        if let Some((place, slots)) = self.changed.iter().find(|(_, slots)| slots.contains(&slot)) {
+            return Holder { document: *place, slots: slots.clone(), is_visible: true };
+        }
+        let place = self.snapshot.placements.partition_point(|placement| placement.slots.end <= slot);
+        let placement = &self.snapshot.placements[place];
+        let is_visible = self.kind.is_none_or(|kind| kind == placement.kind) && self.allowed.has(placement.id);
+        Holder { document: place, slots: placement.slots.clone(), is_visible }
     }
 
     fn chunk(&mut self, place: usize, nth: usize) -> Result<(Chunk, String)> {
@@ -306,7 +314,6 @@ impl Shelf<'_> {
     fn hit(
         &mut self,
         passage: Passage,
-        query: &Query,
         viewpoint: &Viewpoint,
         with_receipt: bool,
     ) -> Result<(KbHit, Option<Shown>)> {
@@ -339,7 +346,7 @@ impl Shelf<'_> {
             page_unit: anchor.and(details.page_unit),
             sheet: anchor.and_then(|anchor| anchor.name.clone()),
             citation,
-            matches: utf16_ranges(&text, &query.matches(&text)),
+            matches: Vec::new(),
             text,
             score,
             missing: matches!(opened.freshness, Some(Freshness::Missing)).then_some(true),

@@ -15,11 +15,12 @@ const GUESS_WEIGHT: f32 = 0.6;
 
 fn weight_of(kind: TokenKind) -> f32 {
     match kind {
-        TokenKind::Character => 1.0,
-        TokenKind::Pair => 0.6,
-        TokenKind::Stem | TokenKind::Whole => 1.8,
-        TokenKind::Exact => 0.5,
-        TokenKind::Link => 1.2,
+        TokenKind::Character => super::knob("CH",1.0),
+        TokenKind::Pair => super::knob("PA",0.6),
+        TokenKind::Stem => super::knob("ST",1.8),
+ TokenKind::Whole => super::knob("WH",1.8),
+        TokenKind::Exact => super::knob("EX",0.5),
+        TokenKind::Link => super::knob("LI",1.2),
     }
 }
 
@@ -30,7 +31,7 @@ pub(crate) struct Term {
     pub kind: TokenKind,
     /// The word as it was typed, folded.
     pub typed: String,
-    /// Whether its occurrences are highlighted. A character is not, when it was typed as part of a word.
+    /// Whether its occurrences are highlighted. Those of a part of a word are only where nothing else matches.
     stands_out: bool,
 }
 
@@ -133,7 +134,7 @@ impl Query {
         for wording in &mut self.wordings {
             let Some(&(_, weight)) = wording.weights.iter().find(|(term, _)| *term == unknown) else { continue };
             if wording.weights.iter().all(|(term, _)| *term != place) {
-                wording.weights.push((place, weight * GUESS_WEIGHT));
+                wording.weights.push((place, weight * super::knob("GU",GUESS_WEIGHT)));
             }
             for unit in wording.units.iter_mut().filter(|unit| unit.witnesses.contains(&unknown)) {
                 unit.witnesses.push(place);
@@ -186,18 +187,24 @@ impl Query {
             token.kind == TokenKind::Character
                 && kept.iter().any(|pair| pair.kind == TokenKind::Pair && covers(&pair.range, &token.range))
         };
+        let is_part = |token: &Typed| {
+            token.kind != TokenKind::Whole
+                && kept.iter().any(|whole| whole.kind == TokenKind::Whole && covers(&whole.range, &token.range))
+        };
         let places: Vec<usize> = kept
             .iter()
             .map(|token| {
                 let (spelling, typed) = (token.spelling.clone(), fold(&text[token.range.clone()]));
-                self.intern(token.id, Term { spelling, kind: token.kind, typed, stands_out: !is_paired(token) })
+                self.intern(token.id, Term { spelling, kind: token.kind, typed, stands_out: !is_paired(token) && !is_part(token) })
             })
             .collect();
 
         let mut wording = Wording::default();
         for (token, &place) in kept.iter().zip(&places) {
-            if wording.weights.iter().all(|&(term, _)| term != place) {
-                wording.weights.push((place, weight_of(token.kind)));
+            let weight = weight_of(token.kind) * if is_part(token) { super::knob("PART",0.5) } else { 1.0 };
+            match wording.weights.iter_mut().find(|(term, _)| *term == place) {
+                Some((_, earlier)) => *earlier = earlier.max(weight) + super::knob("REP",0.0) * weight,
+                None => wording.weights.push((place, weight)),
             }
             if matches!(token.kind, TokenKind::Character | TokenKind::Stem) {
                 let around = kept.iter().zip(&places).filter(|(other, _)| covers(&other.range, &token.range));

@@ -1,10 +1,9 @@
 //! Ranks the passages of texts that are in no index: an attachment, a web page, a session, a file that just changed.
 
 use std::borrow::Cow;
-use std::ops::Range;
 use std::sync::Arc;
 
-use super::rank::{Corpus, Postings, count_terms, rank};
+use super::rank::{Corpus, Holder, Postings, count_terms, rank};
 use super::{Chunk, Chunking, Outline, Query, Ranking, analyse};
 use crate::Result;
 use crate::extract::{Document, PageAnchor};
@@ -101,33 +100,33 @@ pub fn rank_pooled<'a>(
     limit: usize,
     text_of: impl FnMut(usize) -> Result<Cow<'a, str>>,
 ) -> Result<Ranking> {
-    let slots: usize = tallies.iter().map(|tally| tally.chunks.len()).sum();
+    let mut starts = vec![0];
+    tallies.iter().for_each(|tally| starts.push(starts[starts.len() - 1] + tally.chunks.len()));
     let total: u64 = tallies.iter().flat_map(|tally| &tally.lengths).map(|&length| u64::from(length)).sum();
     let mut postings: Vec<Arc<Postings>> = query.terms.iter().map(|_| Arc::default()).collect();
-    let mut pool = Pool { tallies, slots, texts: vec![None; tallies.len()], text_of };
-    for (document, within) in pool.documents() {
-        tallies[document].append_to(&mut postings, within.start, total.max(1) as f32 / slots as f32);
+    for (tally, &first) in tallies.iter().zip(&starts) {
+        tally.append_to(&mut postings, first, total.max(1) as f32 / starts[tallies.len()] as f32);
     }
+    let mut pool = Pool { tallies, starts, texts: vec![None; tallies.len()], text_of };
     rank(&mut pool, query, &postings, limit)
 }
 
 struct Pool<'t, 'a, TextOf> {
     tallies: &'t [Tally],
-    slots: usize,
+    /// Each text's first slot, and then the number of slots.
+    starts: Vec<usize>,
     texts: Vec<Option<Cow<'a, str>>>,
     text_of: TextOf,
 }
 
 impl<'a, TextOf: FnMut(usize) -> Result<Cow<'a, str>>> Corpus for Pool<'_, 'a, TextOf> {
     fn slots(&self) -> usize {
-        self.slots
+        self.starts[self.tallies.len()]
     }
 
-    fn documents(&self) -> impl Iterator<Item = (usize, Range<usize>)> {
-        self.tallies.iter().enumerate().scan(0, |next, (document, tally)| {
-            let first = std::mem::replace(next, *next + tally.chunks.len());
-            Some((document, first..*next))
-        })
+    fn holder(&self, slot: usize) -> Holder {
+        let document = self.starts.partition_point(|&start| start <= slot) - 1;
+        Holder { document, slots: self.starts[document]..self.starts[document + 1], is_visible: true }
     }
 
     fn chunk(&mut self, document: usize, nth: usize) -> Result<(Chunk, String)> {

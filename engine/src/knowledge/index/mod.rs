@@ -1,12 +1,14 @@
 //! The inverted index. FTS5 stores and merges the lists of chunks; the terms are ours, and so is the ranking.
 
 mod guess;
+mod postings;
 mod rows;
 mod snapshot;
 mod writer;
 
 use rusqlite::Connection;
 
+pub(super) use postings::register;
 pub(super) use rows::{Rows, Searchable, SeenWords};
 pub(super) use snapshot::{Snapshot, Snapshots};
 pub(super) use writer::{Writer, merge_step};

@@ -7,6 +7,7 @@ use lru::LruCache;
 use parking_lot::Mutex;
 use rusqlite::Connection;
 
+use super::postings::for_each_row;
 use super::rows::{CLASS_COUNTS, CLASSES};
 use crate::Result;
 use crate::knowledge::KbKind;
@@ -68,6 +69,7 @@ impl Snapshots {
 
 impl Snapshot {
     fn load(connection: &Connection, revision: i64) -> Result<Self> {
+        crate::text::rank::set_knobs();
         let (mut placements, mut lengths) = (Vec::new(), Vec::new());
         let mut select = connection.prepare_cached("SELECT * FROM placements ORDER BY first_chunk")?;
         let mut rows = select.query([])?;
@@ -114,20 +116,18 @@ impl Snapshot {
     }
 
     fn read_postings(&self, connection: &Connection, term: &str) -> Result<Postings> {
-        let mut select = connection.prepare_cached("SELECT rowid FROM terms WHERE terms MATCH ?1")?;
-        let mut rows = select.query([format!("\"{term}\"")])?;
         let mut list = Postings::default();
         let mut rest = &self.placements[..];
-        while let Some(row) = rows.next()? {
-            let row_id: i64 = row.get(0)?;
-            let (chunk, class) = (row_id / CLASSES, row_id % CLASSES);
+        let per_length = self.average_length.recip();
+        for_each_row(connection, term, |row_id| {
+            let (chunk, class) = (row_id / CLASSES, row_id.rem_euclid(CLASSES));
             rest = from_holder_of(chunk, rest);
-            let Some(placement) = rest.first().filter(|placement| placement.first_chunk <= chunk) else { continue };
+            let Some(placement) = rest.first().filter(|placement| placement.first_chunk <= chunk) else { return };
             let slot = placement.slots.start + (chunk - placement.first_chunk) as usize;
             if slot < placement.slots.end {
-                list.push(slot, CLASS_COUNTS[class as usize], f32::from(self.lengths[slot]) / self.average_length);
+                list.push(slot, CLASS_COUNTS[class as usize], f32::from(self.lengths[slot]) * per_length);
             }
-        }
+        })?;
         list.shrink_to_fit();
         Ok(list)
     }
@@ -136,7 +136,10 @@ impl Snapshot {
 /// `placements` from the last that starts at or before `chunk`. That is usually one of the first few.
 #[inline]
 fn from_holder_of(chunk: i64, placements: &[Placement]) -> &[Placement] {
-    let mut reach = 1;
+    if placements.get(1).is_none_or(|next| next.first_chunk > chunk) {
+        return placements;
+    }
+    let mut reach = 2;
     while placements.get(reach).is_some_and(|placement| placement.first_chunk <= chunk) {
         reach *= 2;
     }

@@ -6,7 +6,7 @@ mod pick;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use bm25::{Postings, count_terms};
+pub(crate) use bm25::{Postings, count_terms, set_knobs};
 
 use super::query::Wording;
 use super::{Chunk, Query};
@@ -45,12 +45,20 @@ pub struct Ranking {
     pub phrase_not_found: bool,
 }
 
+/// A document and its slots.
+pub(crate) struct Holder {
+    pub document: usize,
+    pub slots: Range<usize>,
+    /// Whether it may be among the results.
+    pub is_visible: bool,
+}
+
 /// The documents being searched. Their chunks are numbered through from 0; these numbers are called slots.
 pub(crate) trait Corpus {
     /// The number of slots.
     fn slots(&self) -> usize;
-    /// The documents that may be shown, each with its slots.
-    fn documents(&self) -> impl Iterator<Item = (usize, Range<usize>)>;
+    /// The document that a slot belongs to.
+    fn holder(&self, slot: usize) -> Holder;
     /// The `nth` chunk of a document, with its text.
     fn chunk(&mut self, document: usize, nth: usize) -> Result<(Chunk, String)>;
 }
@@ -119,23 +127,21 @@ fn confirm_phrases(
 ) -> Result<Option<Vec<f32>>> {
     let mut required: Vec<&Postings> = wording.required.iter().map(|&term| &*postings[term]).collect();
     required.sort_by_key(|list| list.len());
-    let mut candidates = Vec::new();
-    for (document, slots) in corpus.documents() {
-        let possible = |&slot: &usize| scores[slot] > 0.0 && required.iter().all(|list| list.contains(slot));
-        candidates.extend(slots.clone().filter(possible).map(|slot| (slot, document, slot - slots.start)));
-    }
-    candidates.sort_by(|a, b| scores[b.0].total_cmp(&scores[a.0]));
+    let possible = (0..scores.len()).filter(|&slot| scores[slot] > 0.0 && required.iter().all(|list| list.contains(slot)));
+    let mut candidates: Vec<usize> = possible.collect();
+    candidates.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
 
     let mut confirmed: Option<Vec<f32>> = None;
     let mut kept: Vec<usize> = Vec::new();
-    for (slot, document, nth) in candidates {
+    for slot in candidates {
         if kept.len() >= 2 * CONFIRMED_PER_PASSAGE * limit {
             break;
         }
-        if kept.iter().filter(|&&other| other == document).count() >= CONFIRMED_PER_PASSAGE * limit {
+        let Holder { document, slots, is_visible } = corpus.holder(slot);
+        if !is_visible || kept.iter().filter(|&&other| other == document).count() >= CONFIRMED_PER_PASSAGE * limit {
             continue;
         }
-        let (_, text) = corpus.chunk(document, nth)?;
+        let (_, text) = corpus.chunk(document, slot - slots.start)?;
         if wording.phrases_are_in(&text) {
             confirmed.get_or_insert_with(|| vec![0.0; scores.len()])[slot] = scores[slot];
             if !query.excludes(&text) {

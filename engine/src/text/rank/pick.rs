@@ -3,9 +3,9 @@
 use std::collections::BinaryHeap;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Corpus, Passage};
+use super::{Corpus, Holder, Passage};
 use crate::Result;
 use crate::text::{Chunk, Query, count_breaks};
 
@@ -14,17 +14,60 @@ const CROWDING: f32 = 0.7;
 /// The most chunks that one passage is merged from.
 const MAX_MERGED: usize = 3;
 
-/// The highest of scores that are not negative. Their bits order as they do, which the compiler can vectorise.
+/// Slots that are passed over together when the best of them is not good enough.
+const STRETCH: usize = 128;
+
+/// The highest of scores that are not negative, in lanes that the compiler can vectorise.
 pub(super) fn highest(scores: &[f32]) -> f32 {
-    f32::from_bits(scores.iter().map(|score| score.to_bits() as i32).fold(0, i32::max) as u32)
+    let higher = |a: f32, b: f32| if a > b { a } else { b };
+    let (rows, rest) = scores.as_chunks::<16>();
+    let lanes = rows.iter().fold([0.0; 16], |lanes, row| std::array::from_fn(|at| higher(lanes[at], row[at])));
+    lanes.iter().chain(rest).fold(0.0, |best, &score| higher(best, score))
 }
 
 /// A document that still has a chunk to offer. The best comes first, and of equals the one added last.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Offer {
+    /// The bits of a score, which order as it does.
     score_bits: u32,
     document: usize,
     slots: (usize, usize),
+}
+
+/// The documents by their best chunks. Only those in a stretch of slots with a high enough score are looked at.
+struct Offers<'a> {
+    scores: &'a [f32],
+    /// The bits of each stretch's highest score, and its first slot.
+    stretches: BinaryHeap<(u32, usize)>,
+    offers: BinaryHeap<Offer>,
+    seen: FxHashSet<usize>, k:(f32,f32,f32),
+}
+
+impl<'a> Offers<'a> {
+    fn new(scores: &'a [f32]) -> Self {
+        let stretches = scores.chunks(STRETCH).map(|stretch| highest(stretch).to_bits()).zip((0..).step_by(STRETCH));
+        let stretches = stretches.filter(|&(score_bits, _)| score_bits > 0).collect();
+        Self { scores, stretches, offers: BinaryHeap::new(), seen: FxHashSet::default(),k:(crate::text::knob("D2",0.0),crate::text::knob("D1",0.0),crate::text::knob("D3",0.7)) }
+    }
+
+    fn next(&mut self, corpus: &impl Corpus) -> Option<Offer> {
+        while let Some(&(score_bits, mut slot)) = self.stretches.peek()
+            && self.offers.peek().is_none_or(|offer| offer.score_bits < (f32::from_bits(score_bits)*(1.0+self.k.0+self.k.1)).to_bits())
+        {
+            self.stretches.pop();
+            let end = self.scores.len().min(slot + STRETCH);
+            while let Some(ahead) = self.scores[slot.min(end)..end].iter().position(|&score| score > 0.0) {
+                let Holder { document, slots, is_visible } = corpus.holder(slot + ahead);
+                slot = slots.end;
+                if is_visible && self.seen.insert(slots.start) {
+                    let mut v=self.scores[slots.clone()].to_vec(); v.sort_by(|a,b|b.total_cmp(a));
+                    let score_bits = (v[0]*(1.0+self.k.1*if self.scores[slots.start]==v[0]{1.0}else{self.scores[slots.start]/v[0]})+self.k.0*v.get(1).copied().unwrap_or(v[0]*self.k.2)).to_bits();
+                    self.offers.push(Offer { score_bits, document, slots: (slots.start, slots.end) });
+                }
+            }
+        }
+        self.offers.pop()
+    }
 }
 
 /// What has been taken from one document.
@@ -45,16 +88,12 @@ pub(super) fn pick(
     limit: usize,
     stands_alone: impl Fn(&str) -> bool,
 ) -> Result<(Vec<Passage>, Option<usize>)> {
-    let offer = |(document, slots): (usize, Range<usize>)| {
-        let score_bits = highest(&scores[slots.clone()]).to_bits();
-        (score_bits > 0).then_some(Offer { score_bits, document, slots: (slots.start, slots.end) })
-    };
-    let mut offers: BinaryHeap<Offer> = corpus.documents().filter_map(offer).collect();
+    let mut offers = Offers::new(scores);
     let mut taken: FxHashMap<usize, Taken> = FxHashMap::default();
     let mut picked = Picked::default();
     let mut best = None;
     while picked.0.len() < limit
-        && let Some(offer @ Offer { document, slots: (first, end), .. }) = offers.pop()
+        && let Some(offer @ Offer { document, slots: (first, end), .. }) = offers.next(corpus)
     {
         let state = taken.entry(document).or_insert_with(|| {
             let mut queue: Vec<usize> = (first..end).rev().filter(|&slot| scores[slot] > 0.0).collect();
@@ -71,7 +110,7 @@ pub(super) fn pick(
             }
         }
         if let Some(&next) = state.queue.last() {
-            offers.push(Offer { score_bits: (scores[next] * state.damping).to_bits(), ..offer });
+            offers.offers.push(Offer { score_bits: (scores[next] * state.damping).to_bits(), ..offer });
         }
     }
     Ok((picked.0.into_iter().map(|(passage, _)| passage).collect(), best))
