@@ -545,6 +545,85 @@ mismatch: number,
 unretrieved: number, };
 
 /**
+ * The excerpt that covers a claim.
+ */
+export type ClaimEvidence = { 
+/**
+ * The claim's id.
+ */
+claimId: string, 
+/**
+ * The claim's value kind.
+ */
+valueKind: ValueKind, 
+/**
+ * The claim's required phrases, all of which the excerpt holds.
+ */
+matchedRequiredPhrases: Array<string>, 
+/**
+ * Words of the claim that the page does not have at this place.
+ */
+unmatchedWords?: Array<string>, 
+/**
+ * Set if the text for the model has no room for the excerpt, which then gets no receipt.
+ */
+unshown?: boolean, 
+/**
+ * Where the redirects ended, redacted.
+ */
+finalUrl: string, 
+/**
+ * The slice.
+ */
+excerpt: string, 
+/**
+ * Where it starts in the page's text, in UTF-16 code units.
+ */
+excerptStart: number, 
+/**
+ * Where it ends, in UTF-16 code units.
+ */
+excerptEnd: number, 
+/**
+ * When the page arrived.
+ */
+retrievedAt: string, 
+/**
+ * SHA-256 of the page's whole text.
+ */
+contentSha256: string, 
+/**
+ * How the page was reached.
+ */
+route: FetchRoute, 
+/**
+ * The page of a PDF, or the slide or sheet, on which the slice starts.
+ */
+page?: number, };
+
+/**
+ * Which pages, or rows of a page, count.
+ */
+export type ClaimScope = { 
+/**
+ * What the other fields describe.
+ */
+kind: ScopeKind, 
+/**
+ * Phrases that the page or the row must hold.
+ */
+mustInclude: Array<string>, 
+/**
+ * When the page was written, or the event takes place.
+ */
+temporalAnchor?: TemporalAnchor, };
+
+/**
+ * Whether a claim is covered.
+ */
+export type ClaimStatus = "covered" | "blocked" | "missing";
+
+/**
  * What one clean-up did.
  */
 export type CleanupReport = { 
@@ -1875,6 +1954,11 @@ maxFileBytes: number,
 workspaceOnly: boolean, };
 
 /**
+ * How far a lane got.
+ */
+export type LaneStatus = "failed" | "fetched" | "partial" | "discovered" | "missing";
+
+/**
  * The latest day among the eligible rows.
  */
 export type LatestDay = { 
@@ -1903,6 +1987,19 @@ name: string,
  * What went wrong.
  */
 reason: string, };
+
+/**
+ * A passage that comes close to a claim without covering it.
+ */
+export type NearestPassage = { 
+/**
+ * The page's final URL, redacted.
+ */
+url: string, 
+/**
+ * One slice of the page's text.
+ */
+text: string, };
 
 /**
  * Rows within a row.
@@ -1967,6 +2064,11 @@ direction: ExtremeDirection,
  * Every tied row is given.
  */
 ties?: Ties, };
+
+/**
+ * Why a claim stayed open. A later reason tells more than an earlier one.
+ */
+export type OpenReason = "not_read" | "out_of_scope" | "phrase_missing" | "not_stated" | "other_subject" | "no_value" | "other_figure" | "contradicted";
 
 /**
  * Where a passage's text came from.
@@ -2252,6 +2354,290 @@ backup?: string,
 reason?: string, };
 
 /**
+ * How one claim fared.
+ */
+export type ResearchClaim = { 
+/**
+ * As given, or numbered.
+ */
+id: string, 
+/**
+ * As given.
+ */
+query: string, 
+/**
+ * The required phrases, with white space collapsed.
+ */
+evidenceMustInclude: Array<string>, 
+/**
+ * As given, or the default.
+ */
+valueKind: ValueKind, 
+/**
+ * As given, with its defaults.
+ */
+scope: ClaimScope, 
+/**
+ * Whether it is covered.
+ */
+status: ClaimStatus, 
+/**
+ * 1 if it is, otherwise 0.
+ */
+evidenceCount: number, 
+/**
+ * Why it is open.
+ */
+reason?: OpenReason, 
+/**
+ * The reason as a sentence.
+ */
+detail?: string, 
+/**
+ * The passage that the reason speaks of. It is no evidence for the claim.
+ */
+nearest?: NearestPassage, };
+
+/**
+ * Something to find in a page.
+ */
+export type ResearchClaimRequest = { 
+/**
+ * By default `claim-1`, `claim-2` and so on.
+ */
+id?: string, 
+/**
+ * An assertion, a question or keywords.
+ */
+query: string, 
+/**
+ * Phrases that the excerpt must hold.
+ */
+evidenceMustInclude?: Array<string>, 
+/**
+ * By default `generic_text`.
+ */
+valueKind?: ValueKind, 
+/**
+ * By default any document.
+ */
+scope?: ClaimScope, };
+
+/**
+ * How one lane went.
+ */
+export type ResearchLane = { 
+/**
+ * As given, or numbered.
+ */
+id: string, 
+/**
+ * The first search.
+ */
+query: string, 
+/**
+ * The second search, as given or as made up of the open claims.
+ */
+gapQuery?: string, 
+/**
+ * Normalised.
+ */
+allowedDomains?: Array<string>, 
+/**
+ * Redacted.
+ */
+seedUrls?: Array<string>, 
+/**
+ * How far it got.
+ */
+status: LaneStatus, 
+/**
+ * In the order of the request.
+ */
+claims: Array<ResearchClaim>, 
+/**
+ * One for each seed.
+ */
+seedChecks: Array<SeedCheck>, 
+/**
+ * Why it went no further.
+ */
+stopReason: StopReason, 
+/**
+ * How many pages it read as seeds or was listed by searches.
+ */
+sourceCount: number, 
+/**
+ * How many claims it covered.
+ */
+evidenceCount: number, 
+/**
+ * How many fetches ended, in success or failure.
+ */
+fetchCount: number, 
+/**
+ * How many of them failed.
+ */
+fetchErrorCount: number, 
+/**
+ * Whether a list of results was cut.
+ */
+truncated: boolean, 
+/**
+ * How many results were off the allowlist.
+ */
+filteredOut: number, 
+/**
+ * 2 if the second search ran, otherwise 1.
+ */
+attempts: number, 
+/**
+ * The code of the provider's error or, in an open lane without one, of the first failed fetch.
+ */
+errorCode?: string, 
+/**
+ * In an open lane, what kept it from reading more: each an error with its code, or the deadline.
+ */
+obstacles?: Array<string>, };
+
+/**
+ * One line of inquiry.
+ */
+export type ResearchLaneRequest = { 
+/**
+ * By default `lane-1`, `lane-2` and so on.
+ */
+id?: string, 
+/**
+ * The first search; by default the request's query.
+ */
+query?: string, 
+/**
+ * What the lane must find.
+ */
+requiredClaims: Array<ResearchClaimRequest>, 
+/**
+ * The second search; by default the claims that are still open.
+ */
+gapQuery?: string, 
+/**
+ * The only domains to list and read.
+ */
+allowedDomains?: Array<string>, 
+/**
+ * Pages to read before any search.
+ */
+seedUrls?: Array<string>, };
+
+/**
+ * The arguments of `verified_research`. `claims`, with the two fields after it, makes one lane for `query`.
+ */
+export type ResearchRequest = { 
+/**
+ * The question as a whole.
+ */
+query: string, 
+/**
+ * Claims that need no lane of their own.
+ */
+claims?: Array<ResearchClaimRequest>, 
+/**
+ * The allowlist of `claims`, and of each lane that has none.
+ */
+allowedDomains?: Array<string>, 
+/**
+ * Pages to read for `claims` before any search.
+ */
+seedUrls?: Array<string>, 
+/**
+ * Independent lines of inquiry.
+ */
+lanes?: Array<ResearchLaneRequest>, };
+
+/**
+ * What a call found, and what it left open.
+ */
+export type ResearchResult = { 
+/**
+ * Pages with evidence, in lane and claim order; then up to two leads for each open lane.
+ */
+sources: Array<ResearchSource>, 
+/**
+ * In the order of the request.
+ */
+lanes: Array<ResearchLane>, 
+/**
+ * The ids of the lanes with an open claim.
+ */
+unresolvedLanes: Array<string>, 
+/**
+ * Every open claim.
+ */
+unresolvedClaims: Array<UnresolvedClaim>, 
+/**
+ * Whether no claim is open.
+ */
+allClaimsCovered: boolean, 
+/**
+ * The same as `allClaimsCovered`.
+ */
+allLanesFetched: boolean, 
+/**
+ * Whether a list of results was cut, or leads were left out.
+ */
+truncated: boolean, 
+/**
+ * How many results were off the allowlists.
+ */
+filteredOut: number, };
+
+/**
+ * A page with evidence, or an unproven lead.
+ */
+export type ResearchSource = { 
+/**
+ * The lane's id.
+ */
+lane: string, 
+/**
+ * How the lane came by it.
+ */
+origin: SourceOrigin, 
+/**
+ * 1 if the second search found it, otherwise 0.
+ */
+round: number, 
+/**
+ * As given or listed, redacted.
+ */
+url: string, 
+/**
+ * The provider's title, or else the page's.
+ */
+title?: string, 
+/**
+ * The provider's text, which is never evidence.
+ */
+snippet?: string, 
+/**
+ * The provider's date label.
+ */
+publishedAt?: string, 
+/**
+ * The first of `claimEvidence`.
+ */
+evidence?: PageEvidence, 
+/**
+ * One excerpt for each claim that the page covers.
+ */
+claimEvidence?: Array<ClaimEvidence>, };
+
+/**
+ * What a scope describes.
+ */
+export type ScopeKind = "document" | "event_row";
+
+/**
  * Who searches.
  */
 export type SearchBackend = "deepseek" | "messages" | "host";
@@ -2276,6 +2662,44 @@ proxy?: string,
  * What stops searching or fetching, each with its code and what to set.
  */
 problems: Array<string>, };
+
+/**
+ * What came of one seed.
+ */
+export type SeedCheck = { 
+/**
+ * Redacted.
+ */
+url: string, 
+/**
+ * The outcome.
+ */
+status: SeedStatus, 
+/**
+ * The claims that it covered.
+ */
+coveredClaimIds: Array<string>, 
+/**
+ * Where the redirects ended.
+ */
+finalUrl?: string, 
+/**
+ * When it arrived.
+ */
+retrievedAt?: string, 
+/**
+ * SHA-256 of its text.
+ */
+contentSha256?: string, 
+/**
+ * Why it could not be read.
+ */
+errorCode?: string, };
+
+/**
+ * What came of one seed.
+ */
+export type SeedStatus = "covered" | "no_match" | "fetch_failed" | "skipped";
 
 /**
  * One line of the list.
@@ -2544,6 +2968,16 @@ folder: string,
 allWorkspaces: boolean, };
 
 /**
+ * How a lane came by a page.
+ */
+export type SourceOrigin = "seed" | "search";
+
+/**
+ * Why a lane went no further.
+ */
+export type StopReason = "all_claims_covered" | "provider_failed" | "budget_exhausted" | "plan_exhausted";
+
+/**
  * How much is stored.
  */
 export type StorageTotals = { 
@@ -2651,6 +3085,27 @@ text: string,
 marks: Array<[number, number]>, };
 
 /**
+ * A month, or the day after which the first event is wanted.
+ */
+export type TemporalAnchor = { 
+/**
+ * `year_month` or `after`.
+ */
+kind: string, 
+/**
+ * `document` or `event`; it follows from the scope.
+ */
+role?: string, 
+/**
+ * `YYYY-MM`, or with `after` `YYYY-MM-DD`.
+ */
+value: string, 
+/**
+ * `first`, with `after`.
+ */
+select?: string, };
+
+/**
  * Where a source's text is from.
  */
 export type TextOrigin = "fetched" | "provider" | "absent";
@@ -2731,6 +3186,19 @@ sessionId: string,
 offset: number, };
 
 /**
+ * Names an open claim.
+ */
+export type UnresolvedClaim = { 
+/**
+ * The lane's id.
+ */
+lane: string, 
+/**
+ * The claim's id.
+ */
+claim: string, };
+
+/**
  * A session's files that the model has not been told of.
  */
 export type Unsent = { 
@@ -2767,6 +3235,11 @@ name: string,
  * Its size in bytes; 0 when that is not known yet.
  */
 size: number, };
+
+/**
+ * The form of the evidence.
+ */
+export type ValueKind = "generic_text" | "cvss_assigned_version" | "cvss_vector" | "cvss_base_score";
 
 /**
  * The arguments of `verified_search`.

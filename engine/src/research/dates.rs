@@ -47,6 +47,13 @@ impl Date {
         jiff::civil::Date::new(in_year as i16, month.try_into().ok()?, day.unwrap_or(1).try_into().ok()?).ok()?;
         Some(Self { year: year.map(|year| year as u16), month: month as u8, day: day.map(|day| day as u8) })
     }
+
+    /// The English name of a full date's day of the week.
+    pub(super) fn weekday(self) -> Option<&'static str> {
+        let date = jiff::civil::Date::new(self.year? as i16, self.month as i8, self.day? as i8).ok()?;
+        let names = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
+        Some(names[date.weekday().to_monday_zero_offset() as usize])
+    }
 }
 
 /// Every date in `text`, in order. `05/03/2026`, which has two readings, is none.
@@ -320,7 +327,9 @@ mod tests {
 
     #[test]
     fn what_only_looks_like_a_date_is_none() {
-        for text in ["/kb/20110457", "2026-02-30", "v2026.3", "05/03/2026", "3 may fail", "Marching 5", "3个月", "12026-03-05"] {
+        for text in
+            ["/kb/20110457", "2026-02-30", "v2026.3", "05/03/2026", "3 may fail", "Marching 5", "3个月", "12026-03-05"]
+        {
             assert_eq!(read(text), [], "{text}");
         }
     }

@@ -1,0 +1,95 @@
+//! Common words of a claim for which a statement has the opposite, or another thing.
+
+use std::ops::Range;
+
+use super::Check;
+use crate::research::judge::OpenReason;
+use crate::research::judge::comparison::{Comparison, Found};
+use crate::research::judge::reading::Slot;
+use crate::research::judge::token::Kind;
+use crate::research::judge::wording::Style;
+
+/// The longest run of a claim's slots that is looked at as one replaced word.
+const LONGEST_WORD: usize = 4;
+
+pub fn check_opposites(c: &Comparison) -> Check {
+    for (index, wanted) in c.wanted.iter().enumerate() {
+        let opposes = |place: usize| wanted.token.excludes(&c.said[place].token);
+        let is_in_its_place = || c.stand_ins(index..index + 1).any(opposes);
+        let is_opposed = match c.found[index] {
+            Found::Here(_) => c.is_apart_from_neighbours(index..index + 1) && is_in_its_place(),
+            Found::Implied => false,
+            _ if c.wording.style != Style::Assertion && wanted.token.kind == Kind::Word => is_in_its_place(),
+            Found::Nowhere if wanted.token.is_unit() && next_lines_oppose(c, wanted) => true,
+            _ => c
+                .unclaimed()
+                .any(|(place, slot)| opposes(place) && (c.has_claimed(slot.clause) || wanted.token.kind != Kind::Word)),
+        };
+        if is_opposed {
+            let reason = match wanted.token.kind {
+                Kind::Unit | Kind::Currency => OpenReason::OtherFigure,
+                Kind::Tier => OpenReason::OtherSubject,
+                _ => OpenReason::Contradicted,
+            };
+            return Err(
+                reason.because(format!("The nearest passage has a word that excludes {}.", c.wording.quote(index)))
+            );
+        }
+    }
+    Ok(())
+}
+
+/// As in "Default: 30", and below it "Unit: milliseconds".
+fn next_lines_oppose(c: &Comparison, unit: &Slot) -> bool {
+    let statements = &c.page.statements;
+    let is_in_section = |other: &usize| statements[*other].heading == statements[c.statement].heading;
+    let below = (c.statement + 1..statements.len()).take(3).take_while(is_in_section);
+    let mut units = below.flat_map(|other| c.page.tokens(other)).filter(|token| token.family == unit.token.family);
+    units.next().is_some_and(|token| token.term != unit.token.term)
+}
+
+/// A word that the statement lacks may have been reworded, but not where it has another thing in exactly that place.
+pub fn check_replacements(c: &Comparison) -> Check {
+    let runs = (0..c.found.len()).flat_map(|start| (1..=LONGEST_WORD).map(move |length| start..start + length));
+    match runs.filter(|run| run.end <= c.found.len()).find(|run| is_replaced(c, run.clone())) {
+        Some(run) => {
+            let words = c.wording.spell(run);
+            Err(OpenReason::OtherSubject
+                .because(format!("The nearest passage has something else in place of {words:?}.")))
+        }
+        None => Ok(()),
+    }
+}
+
+fn is_replaced(c: &Comparison, run: Range<usize>) -> bool {
+    let (left, right) = (c.place(run.start.wrapping_sub(1)), c.place(run.end));
+    let Some(clause) = left.or(right).map(|neighbour| c.said[neighbour].clause) else { return false };
+    let is_lacking = |index: usize| match c.found[index] {
+        Found::Above(..) | Found::Implied => false,
+        Found::Here(place) => left.is_some() && right.is_some() && c.said[place].clause != clause,
+        _ => true,
+    };
+    let is_thing = |index: usize| !c.wanted[index].token.is_figure() && !c.wording.is_verbal(index);
+    if !run.clone().all(|index| is_lacking(index) && is_thing(index)) {
+        return false;
+    }
+    let is_other = |place: usize| {
+        c.said.get(place).is_some_and(|slot| slot.clause == clause && !slot.token.is_figure()) && c.is_unclaimed(place)
+    };
+    // A page that uses both words tells them apart.
+    let is_known = run.clone().all(|index| c.wording.mentions(&c.wanted[index]) > 0);
+    let modifies = right.is_some_and(|right| c.wanted[run.end].touches && c.said[right].touches && is_other(right - 1));
+    let names_row = left.into_iter().map(|left| left + 1).chain(right.map(|right| right.wrapping_sub(1)));
+    let mut names_row = names_row.filter(|place| is_other(*place)).map(|place| &c.said[place]);
+    if names_row.any(|slot| slot.cell == 1 && !slot.is_label) && run.clone().all(|index| c.is_missing(index)) {
+        return true;
+    }
+    match (left, right) {
+        _ if c.wording.style != Style::Assertion => modifies && is_known && run.len() <= 2,
+        (Some(_), Some(_)) => c.gap(run).is_some_and(|mut gap| gap.all(is_other)),
+        (Some(left), None) => run.end == c.found.len() && is_other(left + 1),
+        (None, right) => {
+            run.start == 0 && (modifies || (is_known && right.is_some_and(|right| is_other(right.wrapping_sub(1)))))
+        }
+    }
+}

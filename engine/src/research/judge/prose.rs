@@ -1,0 +1,172 @@
+//! Finds the statement that covers a claim, in running text or in a table.
+
+use std::cmp::Reverse;
+use std::ops::Range;
+
+use super::candidates::candidates;
+use super::comparison::{Comparison, Found};
+use super::excerpt::{Excerpt, nearest};
+use super::page::{Page, Role};
+use super::reading::Slot;
+use super::wording::{Style, Wording};
+use super::{Hits, Miss, OpenReason, Support, Verdict, conflicts};
+
+/// The share of an assertion's words that may be missing. So a short one may miss none.
+const ASSERTION_SLACK: f32 = 0.28;
+const QUESTION_SLACK: f32 = 0.34;
+/// The share of a claim that a statement must have to be shown as the nearest.
+const WORTH_SHOWING: f32 = 0.3;
+/// How many bytes an excerpt takes in beyond what it must hold.
+const MARGIN: usize = 400;
+
+/// `phrases` are the places of each required phrase.
+pub fn find(page: &Page, wording: &Wording, phrases: &[Hits]) -> Verdict {
+    let candidates = candidates(page, wording, phrases).into_iter();
+    let mut compared: Vec<_> = candidates.map(|statement| Comparison::new(page, wording, statement, phrases)).collect();
+    compared.sort_by_cached_key(|comparison| Reverse((rank(comparison) * 100.0) as i32));
+    let mut misses: Vec<(&Comparison, Miss)> = Vec::new();
+    for comparison in &compared {
+        match examine(comparison, phrases) {
+            // A loose match does not stand against a closer one that says otherwise.
+            Ok(support) => {
+                let overrules = |(other, miss): &(&Comparison, Miss)| {
+                    miss.reason >= OpenReason::OtherSubject
+                        && miss.reason != OpenReason::NoValue
+                        && is_closer(other, comparison)
+                };
+                return misses.into_iter().find(overrules).map_or(Ok(support), |(_, miss)| Err(miss));
+            }
+            Err(miss) => {
+                let is_near = comparison.score() >= comparison.weigh(|_| true) * WORTH_SHOWING;
+                let nearest = is_near.then(|| page.statements[comparison.statement].bytes.clone());
+                misses.push((comparison, Miss { nearest, ..miss }));
+            }
+        }
+    }
+    let miss = misses.into_iter().map(|(_, miss)| miss).next().filter(|miss| miss.nearest.is_some());
+    Err(miss.unwrap_or_else(|| OpenReason::NotStated.because("No passage holds the claim's words together.")))
+}
+
+/// Of equal matches, the best says more than the claim's own words, as a heading or a link does not.
+fn rank(c: &Comparison) -> f32 {
+    let is_heading = matches!(c.page.statements[c.statement].role, Role::Heading(_));
+    let bonuses = [
+        (c.unclaimed().next().is_some(), 0.3),
+        (c.unclaimed().any(|(_, slot)| slot.is_figure()), 0.15),
+        (!is_heading, 0.5),
+    ];
+    c.score() + bonuses.into_iter().filter(|(applies, _)| *applies).map(|(_, bonus)| bonus).sum::<f32>()
+}
+
+/// Whether `other` has all the words that `best` has, and one that `best` lacks.
+fn is_closer(other: &Comparison, best: &Comparison) -> bool {
+    let mut words = (0..best.found.len())
+        .filter(|index| !best.wanted[*index].token.is_figure() && !best.wanted[*index].token.is_unit());
+    words.clone().all(|index| other.is_firm(index) || !best.is_firm(index))
+        && words.any(|index| other.is_firm(index) && !best.is_firm(index))
+}
+
+fn examine(c: &Comparison, phrases: &[Hits]) -> Verdict {
+    conflicts::check(c)?;
+    if !has_enough(c) {
+        let lacking: Vec<_> = c.words(|index| !c.is_firm(index)).iter().map(|words| format!("{words:?}")).collect();
+        return Err(OpenReason::NotStated.because(match lacking.is_empty() {
+            true => "No passage holds the claim's words together.".into(),
+            false => format!("The nearest passage does not say {}.", lacking.join(", ")),
+        }));
+    }
+    if c.wording.demand.is_some_and(|value| !c.gives(value)) {
+        return Err(OpenReason::NoValue.because("The nearest passage names it, but gives no value."));
+    }
+    Ok(Support { excerpt: cut(c, phrases)?, unmatched: c.words(|index| c.is_missing(index)) })
+}
+
+/// Enough of the claim's words must be there, and enough of those in the statement itself.
+fn has_enough(c: &Comparison) -> bool {
+    let is_word = |index: usize| !c.wanted[index].is_name && !c.wanted[index].is_figure();
+    let (whole, missing) = (c.weigh(|_| true), c.weigh(|index| c.is_missing(index)));
+    let has_own = c.found.iter().any(|found| matches!(found, Found::Here(_) | Found::Implied));
+    // A word from a neighbouring sentence counts half.
+    let lacking = (c.weigh(|index| is_word(index) && c.is_missing(index))
+        + c.weigh(|index| is_word(index) && !c.is_firm(index)))
+        / 2.0;
+    if missing > 0.0 && c.page.header(c.statement).is_some() && !names_row(c) {
+        return false;
+    }
+    match c.wording.style {
+        Style::Assertion => {
+            let lacks_crux = (0..c.found.len()).any(|index| c.wanted[index].token.is_decisive && !c.is_firm(index));
+            let is_mostly_here = c.weigh(|index| is_word(index) && c.is_firm(index)) >= c.weigh(is_word) / 2.0;
+            has_own && is_mostly_here && !lacks_crux && lacking <= whole * ASSERTION_SLACK
+        }
+        Style::Question if c.wording.phrases.is_empty() => {
+            (has_own || c.wording.demand.is_some()) && lacking <= whole * QUESTION_SLACK
+        }
+        // A phrase that is only a figure does not say what the figure is, so then a word of the query must.
+        _ => {
+            let phrase_words =
+                c.wording.phrases.iter().flatten().filter(|slot| !slot.token.is_figure() && !slot.token.is_unit());
+            let phrase_words: f32 = phrase_words.map(Slot::weight).sum();
+            let is_located =
+                c.weigh(|index| is_word(index) && !c.is_missing(index)) >= (c.weigh(is_word) / 3.0).min(1.0);
+            (!c.phrase_places.is_empty() || has_own)
+                && (is_located || phrase_words >= 3.0 || (phrase_words >= 1.0 && missing < whole))
+        }
+    }
+}
+
+/// Whether the claim has a word of a table row's own, and not only of its header.
+fn names_row(c: &Comparison) -> bool {
+    let is_own_word = |slot: &Slot| !slot.is_label && (slot.cell == 1 || !(slot.is_figure() || slot.token.is_unit()));
+    c.said.iter().zip(&c.claimed).any(|(slot, claimed)| *claimed && is_own_word(slot))
+}
+
+/// The excerpt: the statement, every phrase, and as far as they fit, what it inherits and the rest of its paragraph.
+fn cut(c: &Comparison, phrases: &[Hits]) -> Result<Range<usize>, Miss> {
+    let statements = &c.page.statements;
+    let statement = &statements[c.statement];
+    let mut excerpt = Excerpt::new(c.page.text, statement.bytes.clone());
+    let mut sources: Vec<usize> = c.page.header(c.statement).into_iter().collect();
+    for (phrase, hits) in c.wording.phrases.iter().zip(phrases) {
+        let mut close = nearest(hits, &statement.bytes).into_iter();
+        let Some(hit) = close.find(|hit| excerpt.clone().take(hit) && belongs(c, phrase, hit)) else {
+            return Err(OpenReason::NotStated.because("The required phrases are not together in one passage about it."));
+        };
+        excerpt.take(hit);
+        sources.push(c.page.statement_at(hit.start));
+    }
+    sources.extend(c.found.iter().filter_map(|found| match found {
+        Found::Above(_, Some(other)) | Found::Nearby(_, other) => Some(*other),
+        _ => None,
+    }));
+    for source in sources {
+        excerpt.take(&statements[source].bytes);
+    }
+    excerpt.take_within(&statement.line, MARGIN);
+    // What keywords or a heading point at often follows them.
+    if !matches!(statement.role, Role::Row(_)) && !c.said.iter().any(Slot::is_figure) {
+        let following = statements[c.statement + 1..].iter().take(3);
+        let is_close = |end: usize| end - statement.bytes.end <= MARGIN;
+        for next in
+            following.take_while(|next| matches!(next.role, Role::Sentence | Role::Row(_)) && is_close(next.bytes.end))
+        {
+            excerpt.take(&next.bytes);
+        }
+    }
+    Ok(excerpt.bytes)
+}
+
+/// A phrase in another statement must not be negated there, nor be a figure for another subject or in place of ours.
+fn belongs(c: &Comparison, phrase: &[Slot], hit: &Range<usize>) -> bool {
+    let other = c.page.statement_at(hit.start);
+    if other == c.statement || c.page.headings(c.statement).chain(c.page.header(c.statement)).any(|lead| lead == other)
+    {
+        return true;
+    }
+    let there = Comparison::new(c.page, c.wording, other, &[vec![hit.clone()]]);
+    if !phrase.iter().any(Slot::is_figure) {
+        return conflicts::negation::check(&there).is_ok();
+    }
+    let has_rival = phrase.iter().any(|figure| c.unclaimed().any(|(_, slot)| slot.is_like(figure)));
+    !has_rival && conflicts::check(&there).is_ok()
+}

@@ -1,0 +1,358 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+
+use super::OpenReason::*;
+use super::*;
+use crate::extract::{HtmlRendering, ParserCommand, ReadHints, Reader};
+use crate::research::ResearchRequest;
+
+const URL: &str = "https://docs.example/page";
+
+struct Site {
+    document: Document,
+    url: &'static str,
+}
+
+fn page(html: &str) -> Site {
+    let hints = ReadHints {
+        content_type: Some("text/html; charset=utf-8".into()),
+        url: Some(URL.into()),
+        html: HtmlRendering::Visible,
+        ..ReadHints::default()
+    };
+    let document = Reader::new(ParserCommand::default()).read(html.as_bytes(), &hints, &Default::default()).unwrap();
+    Site { document, url: URL }
+}
+
+fn plain(text: &str) -> Site {
+    Site { document: Document { text: text.into(), format: "text".into(), ..Document::default() }, url: URL }
+}
+
+/// `query + phrase + phrase`, with any other fields of a claim.
+fn claim(written: &str, mut fields: Value) -> Value {
+    let mut parts = written.split(" + ");
+    fields["query"] = parts.next().into();
+    fields["evidenceMustInclude"] = parts.collect::<Vec<_>>().into();
+    fields
+}
+
+fn anchored(written: &str, kind: &str, markers: &[&str], time: &str) -> Value {
+    let anchor = json!({ "kind": if time.len() > 7 { "after" } else { "year_month" }, "value": time });
+    claim(written, json!({ "scope": { "kind": kind, "mustInclude": markers, "temporalAnchor": anchor } }))
+}
+
+impl Site {
+    fn at(self, url: &'static str) -> Self {
+        Self { url, ..self }
+    }
+
+    fn verdict(&self, claim: Value) -> Verdict {
+        let request: ResearchRequest = serde_json::from_value(json!({ "query": "q", "claims": [claim] })).unwrap();
+        let lanes = request.into_lanes().unwrap();
+        judge(&self.document, self.url, &lanes[0].claims, &Call::default()).unwrap().remove(0)
+    }
+
+    /// The excerpt, or why there is none.
+    fn ask(&self, claim: Value) -> Result<&str, OpenReason> {
+        self.verdict(claim).map(|support| &self.document.text[support.excerpt]).map_err(|miss| miss.reason)
+    }
+
+    fn says(&self, written: &str) -> Result<&str, OpenReason> {
+        self.ask(claim(written, json!({})))
+    }
+
+    #[track_caller]
+    fn check(&self, covered: &[&str], open: &[&str]) {
+        let verdicts = covered.iter().chain(open).map(|written| (written, self.verdict(claim(written, json!({})))));
+        let wrong: Vec<_> =
+            verdicts.filter(|(written, verdict)| verdict.is_ok() != covered.contains(written)).collect();
+        assert!(wrong.is_empty(), "{wrong:?}");
+    }
+}
+
+fn price_table() -> Site {
+    let names = ["Ant", "Bee", "Cat", "Dog", "Elk", "Fox", "Gnu", "Hare"];
+    let rows = (1..).zip(names).map(|(n, name)| format!("<tr><td>Nova {name}<td>${n}.10<td>${n}.90"));
+    page(&format!("<table><tr><th>Model<th>Input price<th>Output price{}</table>", rows.collect::<String>()))
+}
+
+#[test]
+fn chinese_japanese_and_korean_are_read() {
+    page("<p>星河 3.2 发布日期：2026年3月5日").check(
+        &["星河 发布日期", "星河 3.2 于 2026-03-05 发布", "星河 3.2 是什么时候发布的？"],
+        &["银河 发布日期", "星河 3.2 于 2026 年 4 月 5 日发布", "星河 3.3 发布日期"],
+    );
+    page("<p>专业版<b>价格</b>为每月20元")
+        .check(&["专业版价格 + 专业版价格", "专业版每月 20 元"], &["企业版价格 + 20元"]);
+    page("<p>本次发布的Nova模型支持128K上下文").check(&["Nova 128K", "Nova 支持 12.8 万上下文"], &["Nova 256K"]);
+    page("<p>このサービスのサポートは2026年に終了します。").check(&["サービス サポート"], &["データベース サポート"]);
+    page("<p>서울의 인구는 약 940만 명이다.").check(&["서울 인구"], &["부산 인구"]);
+}
+
+#[test]
+fn width_script_and_language_do_not_matter() {
+    page("<p>月額２０００円").check(&["月額 + 2000円"], &["月額 + 200円"]);
+    page("<p>專業版價格為每月20元").check(&["专业版价格", "专业版价格 + 专业版价格"], &[]);
+    page("<p>Acme Pro costs $20 per month.")
+        .check(&["专业套餐多少钱 + per month", "Acme 的价格 + $20"], &["Globex 的价格 + $20"]);
+}
+
+#[test]
+fn rewordings_are_covered() {
+    let timeout = page("<p>Acme default timeout is 30 seconds.").at("https://acme.example/en/latest/config.html");
+    timeout
+        .check(&["Acme default timeout + 30 seconds", "By default Acme times out in 30s", "acme default timeout"], &[]);
+    page("<p>Acme Pro costs $20 per month")
+        .check(&["Acme Pro price", "Acme Pro is 20 dollars a month", "How much is Acme Pro?"], &[]);
+    page("<p>context length: up to 128K")
+        .check(&["maximum context length", "The maximum context length is 128,000."], &[]);
+    page("<p>Current Acme version: 4.2.1")
+        .check(&["latest Acme version", "latest Acme version + version"], &["Acme 4.2"]);
+    for date in ["Mar 5, 2026", "March 5th, 2026", "2026/03/05"] {
+        page(&format!("<p>Acme release date: {date}")).check(
+            &["Acme release date", "Acme was released on 5 March 2026.", "Acme was released in March 2026."],
+            &["Acme was released in April 2026.", "Acme was released on March 6.", "Acme was released in 2025."],
+        );
+    }
+}
+
+#[test]
+fn markup_hides_and_adds_nothing() {
+    assert_eq!(page("<form><p>Acme: it&rsquo;s &yen;20</form>").says("Acme price + it's ¥20"), Ok("Acme: it’s ¥20"));
+    page("<p>Acme holds 10<sup>6</sup> rows").check(&["Acme rows + 10^6"], &["Acme holds 106 rows"]);
+    page("<div hidden>Old price $5 per month</div><p>Welcome").check(&[], &["price + $5"]);
+    page("<p>Acme price: <del>$5</del> $20").check(&["Acme price + $20"], &["Acme price + $5", "Acme costs $5"]);
+    let data = r#"{"@type":"Product","name":"Acme Pro","offers":{"price":"20","priceCurrency":"USD"}}"#;
+    page(&format!(r#"<div id=app></div><script type="application/ld+json">{data}</script>"#))
+        .check(&["Acme Pro price"], &[]);
+}
+
+#[test]
+fn a_table_row_is_read_with_its_header() {
+    let table = price_table();
+    for written in ["Nova Hare output price + Output price + Nova Hare", "Nova Hare output price + Output price"] {
+        let excerpt = table.says(written).unwrap();
+        assert!(excerpt.starts_with("| Model |") && excerpt.ends_with("| Nova Hare | $8.10 | $8.90 |"), "{excerpt}");
+    }
+    table.check(
+        &["The output price of Nova Cat is $3.90", "nova cat input price + $3.10"],
+        &[
+            "The output price of Nova Cat is $3.10",
+            "The output price of Nova Cat is $4.90",
+            "Nova Cat output price + $4.90",
+            "Nova Cat + Output price + $3.10",
+            "Nova Yak output price + Output price",
+            "nova yak output price + Output price",
+        ],
+    );
+    page("<table><tr><th>Feature<th>Starter<th>Pro<tr><td>SSO<td>No<td>Yes<tr><td>Fax<td>❌<td>❌</table>")
+        .check(&["Pro supports SSO", "Starter does not support SSO"], &["Starter supports SSO", "Pro includes fax"]);
+}
+
+#[test]
+fn an_echo_or_a_label_is_no_answer() {
+    page(r#"<p>No results for "Acme Pro price""#).check(&[], &["Acme Pro price + price", "Acme Pro"]);
+    page("<h1>“专业版价格 20元”的搜索结果</h1>").check(&[], &["专业版价格 + 20元"]);
+    page("<p>Does Acme support SSO?").check(&[], &["Acme supports SSO"]);
+    let sales = page("<p>Acme Pro price: contact sales");
+    assert_eq!(sales.says("Acme Pro price + price"), Err(NoValue));
+    sales.check(&["Acme Pro price + contact sales"], &[]);
+}
+
+#[test]
+fn another_products_figure_is_not_taken() {
+    let open = [
+        "Acme Pro price + per month",
+        "Acme Pro costs $5 per month",
+        "price + Acme Pro + $5",
+        "price of acme pro + $5",
+    ];
+    for html in [
+        "<p>Acme Pro is discontinued.<p>Globex Basic price is $5 per month.",
+        "<p>Acme Pro is discontinued. Globex is still sold. It costs $5 per month.",
+        "<title>Acme Pro</title><p>Acme Pro Max costs $5 per month.",
+    ] {
+        page(html).check(&[], &open);
+    }
+    for html in [
+        "<p>Acme Pro costs $20 and Acme Basic costs $5.",
+        "<p>Acme Pro costs $20 per month. Acme Basic costs $5 per month.",
+        "<title>Acme Pro and Basic</title><h2>Pro</h2><p>$20 per month<h2>Basic</h2><p>$5 per month",
+        "<title>Acme plans</title><div>Pro</div><div>$20 per month</div><div>Basic</div><div>$5 per month</div>",
+    ] {
+        page(html).check(
+            &["Acme Pro costs $20", "Acme Basic price + $5"],
+            &[open[1], open[2], open[3], "Acme Basic price + $20"],
+        );
+    }
+    page("<p>星河每月20元，银杏每月99元。").check(&["银杏每月 99 元"], &["星河每月 99 元", "星河 价格 + 99元"]);
+}
+
+#[test]
+fn words_and_numbers_keep_their_edges() {
+    let driver = page("<p>Acme driver 11.25 is unsupported");
+    assert_eq!(driver.says("Acme driver + 1.2 + supported"), Err(PhraseMissing));
+    driver.check(&["Acme driver 11.25 is not supported"], &["Acme driver 11.25 is supported"]);
+    page("<p>GPT-4o reads images. Python 3.10 is required.")
+        .check(&["GPT-4o reads images"], &["GPT-4 reads images", "Python 3.1 is required"]);
+}
+
+#[test]
+fn a_negation_on_either_side_must_be_on_both() {
+    let sso = page("<p>Acme no longer supports SSO, but it encrypts backups.");
+    assert_eq!(sso.says("Acme supports SSO"), Err(Contradicted));
+    sso.check(
+        &[
+            "Acme doesn't support SSO",
+            "Acme encrypts backups",
+            "Does Acme support SSO?",
+            "Acme SSO + no longer supports",
+        ],
+        &["Acme SSO + supports SSO", "Acme does not encrypt backups", "Acme never encrypts backups + encrypts backups"],
+    );
+    page("<h1>星河</h1><h2>不支持的功能</h2><ul><li>存储过程<li>触发器</ul>")
+        .check(&["星河不支持存储过程"], &["星河支持存储过程"]);
+}
+
+#[test]
+fn changed_figures_units_and_roles_are_caught() {
+    let news = page("<p>Sales rose from 20% to 24% in May. Peru beat Chile. The timeout is 30 seconds.");
+    assert_eq!(news.says("The timeout is 30 minutes"), Err(OtherFigure));
+    news.check(
+        &["Sales grew to 24 percent", "Chile was defeated by Peru", "The timeout is thirty seconds"],
+        &[
+            "Sales fell to 24%",
+            "Sales rose from 24% to 20%",
+            "Sales rose to 24% in June",
+            "Chile beat Peru",
+            "The timeout is 3 seconds",
+        ],
+    );
+    page("<h3>timeout</h3><p>默认值：30<p>最大值：600<p>单位：毫秒")
+        .check(&["timeout 默认值是 30 毫秒"], &["timeout 默认值是 600", "timeout 默认值是 30 秒"]);
+}
+
+#[test]
+fn scattered_words_are_no_statement() {
+    page("<p>Acme opened an office in Lisbon.<p>The weather was mild.<p>Globex hired forty engineers.")
+        .check(&[], &["Acme hired forty engineers in Lisbon", "Globex opened an office in Lisbon"]);
+}
+
+#[test]
+fn a_wrapped_sentence_is_one_statement() {
+    plain("The committee found that the bridge, which was opened to traffic in 1962, is not\nsafe for vehicles over 12 tonnes.")
+        .check(&["The bridge is not safe for vehicles over 12 tonnes."], &["The bridge is safe for vehicles over 12 tonnes."]);
+}
+
+#[test]
+fn words_that_the_page_lacks_are_disclosed() {
+    let support = page("<p>Acme shipped 40 trucks to Peru in May.")
+        .verdict(json!({ "query": "Acme delivered 40 trucks to Peru" }));
+    assert_eq!(support.unwrap().unmatched, ["delivered"]);
+}
+
+#[test]
+fn a_document_anchor_reads_the_address_and_the_head() {
+    let in_month = |site: &Site, month| site.ask(anchored("Acme timeout", "document", &["Acme"], month)).map(drop);
+    for date in ["March 2026", "2026年3月5日", "March 5, 2026"] {
+        let site = page(&format!("<p>{date}<p>Acme timeout is 30 seconds.")).at("https://acme.example/kb/20110457");
+        assert_eq!((in_month(&site, "2026-03"), in_month(&site, "2011-04")), (Ok(()), Err(OutOfScope)));
+        let site = site.at("https://acme.example/2025/12/notes");
+        assert_eq!((in_month(&site, "2025-12"), in_month(&site, "2026-03")), (Ok(()), Err(OutOfScope)));
+    }
+}
+
+#[test]
+fn event_rows_take_their_year_from_the_heading() {
+    for rows in [
+        "<table><tr><td>March 5<td>Board meeting, Paris<tr><td>April 9<td>Board meeting, Rome</table>",
+        "<div>March 5</div><div>Board meeting, Paris</div><div>April 9</div><div>Board meeting, Rome</div>",
+        "<p>March<p>5-6<p>Board meeting, Paris<p>April<p>9<p>Board meeting, Rome",
+        "<table><tr><td>March<td>5-6<td>Board meeting, Paris<tr><td>April<td>9<td>Board meeting, Rome</table>",
+        "<p>3月5日 Board meeting, Paris<p>4月9日 Board meeting, Rome",
+    ] {
+        let calendar = page(&format!("<h2>2026 meetings</h2>{rows}<p>Last updated: March 20, 2026, in Oslo"));
+        let ask = |written, month| calendar.ask(anchored(written, "event_row", &["2026 meetings"], month));
+        let excerpt = ask("board meeting + Paris", "2026-03").unwrap();
+        assert!(excerpt.starts_with("## 2026 meetings") && !excerpt.contains("Rome"), "{excerpt}");
+        for (written, month) in
+            [("meeting + Rome", "2026-03"), ("meeting + Paris", "2025-03"), ("where + Oslo", "2026-03")]
+        {
+            assert_eq!(ask(written, month), Err(NotStated), "{rows} {written}");
+        }
+    }
+}
+
+#[test]
+fn after_takes_the_first_row_that_is_meant() {
+    let start = "<h2>2026 calendar</h2><p>February 5 Board meeting<p>March 2 Public holiday";
+    let later = format!("{start}<p>June 3 Board meeting, Rome<p>April 9 Board meeting, Paris");
+    for markers in [["Board meeting"], ["2026 calendar"]] {
+        let first =
+            |phrase: &str, day| anchored(&format!("first board meeting + {phrase}"), "event_row", &markers, day);
+        assert_eq!(page(start).ask(first("March", "2026-03-01")), Err(NotStated));
+        assert_eq!(page(start).ask(first("Board meeting", "2026-03-01")), Err(NotStated));
+        assert!(page(&later).ask(first("Board meeting", "2026-03-01")).unwrap().ends_with("Paris"));
+        assert_eq!(page(&later).ask(first("Rome", "2026-03-01")), Err(NotStated));
+        assert!(page(&later).ask(first("Rome", "2026-04-09")).is_ok());
+    }
+}
+
+#[test]
+fn cvss_needs_a_version_a_score_and_a_complete_vector() {
+    let ask =
+        |text: &str, query: &str, kind: &str| plain(text).ask(claim(query, json!({ "valueKind": kind }))).map(drop);
+    let vector = "CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H";
+    let good = format!("CVE-2026-1234\nCVSS Version 4.0 CVSS Version 3.x\nBase Score: 9.8 CRITICAL\nVector: {vector}");
+    for kind in ["cvss_assigned_version", "cvss_vector", "cvss_base_score"] {
+        assert_eq!(ask(&good, "CVE-2026-1234 severity + Vector", kind), Ok(()));
+        assert_eq!(ask(&good, "CVE-2026-9999 severity", kind), Err(OtherSubject));
+        assert_eq!(ask(&good, "CVSS 4.0 vector", kind), Err(OtherFigure));
+        assert_eq!(ask(&good, "base score is 7.5", kind), Err(OtherFigure));
+        for (from, to) in
+            [(vector, ""), ("/A:H", ""), ("AV:N", "AV:Z"), ("9.8", "11.0"), ("Base Score:", ""), ("3.x", "2.0")]
+        {
+            assert_eq!(ask(&good.replace(from, to), "severity", kind), Err(NoValue), "{from}");
+        }
+    }
+    let old = "CVSS v2 Vector: (AV:N/AC:L/Au:N/C:P/I:P/A:P)";
+    assert_eq!((ask(old, "severity", "cvss_vector"), ask(old, "severity", "cvss_base_score")), (Ok(()), Err(NoValue)));
+    let new = "CVSS 4.0 Base Score 9.3 CVSS:4.0/AV:N/AC:L/AT:N/PR:N/UI:N/VC:H/VI:H/VA:H/SC:N/SI:N/SA:N";
+    assert_eq!(ask(new, "severity", "cvss_base_score"), Ok(()));
+}
+
+#[test]
+fn a_cancelled_call_judges_nothing() {
+    let call = Call::default();
+    call.cancel.cancel();
+    assert_eq!(judge(&plain("Acme").document, URL, [], &call).unwrap_err().code, crate::Code::ABORTED);
+}
+
+fn jumble(most: usize) -> impl Strategy<Value = String> {
+    let pieces = "Acme|Pro|not|n't|$|20|3.1|-|2026|March|5|年|3月|日|价格|专业|不|二十个|万|😀|é|\n|\n# |\n\\ |\\|~~|](|)|. |，|U.S.|v|_|by|```|\
+        CVSS:3.1/AV:N/AC:L/PR:N/UI:N/S:U/C:H/I:H/A:H|Base Score 9| | | ";
+    let pieces: Vec<_> = pieces.split('|').map(|piece| piece.replace('\\', "|")).collect();
+    prop::collection::vec(prop::sample::select(pieces), 1..most).prop_map(|pieces| pieces.concat())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn an_excerpt_is_a_short_slice_with_its_phrase(text in jumble(900), query in jumble(7), phrase in "Acme|20|价格") {
+        let (site, written) = (plain(&text), format!("{query}x + {phrase}"));
+        for claim in [
+            json!({ "query": format!("{query}.") }),
+            claim(&written, json!({})),
+            claim(&written, json!({ "valueKind": "cvss_vector" })),
+            anchored(&written, "event_row", &[], "2026-03-01"),
+        ] {
+            let has_phrase = claim.get("evidenceMustInclude").is_some();
+            if let Ok(excerpt) = site.ask(claim) {
+                prop_assert!(excerpt.encode_utf16().count() <= 2000);
+                prop_assert!(!has_phrase || excerpt.split_whitespace().collect::<String>().replace("~~", "").contains(&phrase));
+            }
+        }
+    }
+}
