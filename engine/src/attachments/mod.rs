@@ -25,6 +25,9 @@ mod texts;
 mod uploads;
 mod workspace;
 
+#[cfg(test)]
+mod tests;
+
 use std::sync::Arc;
 use std::time::Duration;
 
