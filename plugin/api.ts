@@ -1,12 +1,13 @@
 /** `dsh-sourcebook/api`: the same tools with no host. */
 import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
-import type { Document } from '#native'
+import type { Attachment, Document } from '#native'
+import { attach } from './attach.ts'
 import { Book } from './book.ts'
 import type { ConfigInput } from './config/index.ts'
 import { extract } from './extract.ts'
 
-export type { Document }
+export type { Attachment, Document }
 
 /** What is known about a file besides its bytes. */
 export interface ExtractOptions {
@@ -41,6 +42,8 @@ export interface Sourcebook {
    * or `TOO_LARGE`; a file that is partly readable gives that part and `warnings`.
    */
   extract(bytes: Uint8Array | ArrayBuffer, options?: ExtractOptions): Promise<Document>
+  /** Stores a file for the attachment tools of this book, which take its `attachmentId`. */
+  attach(bytes: Uint8Array, options: { name: string }): Promise<Attachment>
   /** Cancels running calls, and releases every file and process. */
   close(): Promise<void>
 }
@@ -56,6 +59,7 @@ export async function openSourcebook(options: SourcebookOptions = {}): Promise<S
   return {
     call: (tool, args, { signal } = {}) => book.run(tool, args, { caller, signal }),
     extract: (bytes, { signal, ...hints } = {}) => extract(book, bytes, hints, { caller, signal }),
+    attach: (bytes, file) => attach(book, caller, bytes, file?.name),
     close: () => book.close(),
   }
 }

@@ -3224,9 +3224,13 @@ export type UploadRequest = {
  */
 attachmentId?: string, 
 /**
- * For a file that the host received itself: the message that it came with.
+ * The message that the file came with, if it has one already. It then bypasses the rail.
  */
-hostMessage?: string, 
+message?: string, 
+/**
+ * Whether the host received the file itself, under its own limits.
+ */
+adopted?: boolean, 
 /**
  * Its name.
  */

@@ -1,6 +1,7 @@
 /** The routes of uploads, the rail and downloads. */
 import * as z from 'zod'
 import { SourcebookError } from '../errors.ts'
+import { traceAncestry } from '../host/attachments/ancestry.ts'
 import { changeRail } from '../host/attachments/order.ts'
 import { receive } from '../host/attachments/receive.ts'
 import { startTrace } from '../host/attachments/trace.ts'
@@ -47,6 +48,7 @@ export const attachmentRoutes: Route[] = [
 
   sessionRoute('GET', 'attachments/:id', async (exchange) => {
     const { book, id, query, request, response } = exchange
+    await traceAncestry(exchange.host.context, book, exchange.caller)
     const file = await book.withCall(exchange, (store, call) => store.locateAttachment(id, query.get('name'), call))
     await sendFile(request, response, file)
   }),

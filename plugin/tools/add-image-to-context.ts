@@ -10,8 +10,7 @@ export const addImageToContext = defineTool({
   concurrent: true,
   async run({ attachment_id: id }, context) {
     const { book, host } = context
-    const saved = await saveImage(host?.context, book, context, id)
-    if (host && (await canSee(host.context, host.execution?.agent))) return saved
+    if (!host || (await canSee(host.context, host.execution?.agent))) return saveImage(host?.context, book, context, id)
     throw new SourcebookError('MODEL_CANNOT_SEE', 'this model does not take images. Ask about it with visual_assist.')
   },
   render: ({ name, image }) => `${JSON.stringify(name)}, shown at ${image.width}x${image.height} pixels:`,

@@ -203,10 +203,11 @@ pub(crate) fn hash_file(path: &Path, call: &Call) -> Result<String> {
     Ok(hex::encode(hash.finalize()))
 }
 
-/// Makes a rename in `folder` survive a power cut. Windows cannot open a folder, and journals renames itself.
+/// Makes a rename in `folder` survive a power cut, where the system has a way: Windows and some shares have none.
 fn sync_folder(folder: &Path) -> Result<()> {
-    if cfg!(unix) {
-        File::open(folder).and_then(|handle| handle.sync_all()).map_err(Error::writing(folder))?;
+    use io::ErrorKind::{InvalidInput, Unsupported};
+    match cfg!(unix).then(|| File::open(folder)?.sync_all()) {
+        Some(Err(error)) if !matches!(error.kind(), InvalidInput | Unsupported) => Err(Error::writing(folder)(error)),
+        _ => Ok(()),
     }
-    Ok(())
 }

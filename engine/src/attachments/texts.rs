@@ -89,6 +89,10 @@ impl Texts {
                 // Without room for the index the text can still be read, only more slowly next time.
                 let _ =
                     save(&path.with_extension("json"), |write| write(&serde_json::to_vec(&index).unwrap_or_default()));
+                if !file.path.exists() {
+                    // The file was withdrawn while it was being read.
+                    self.forget(sha256);
+                }
                 Ok(Some(Text::new(file, &path, index)))
             }
         }

@@ -22,8 +22,10 @@ pub struct UploadRequest {
     pub file: AnnouncedFile,
     /// The id that announcing the file gave. Without one, or after it has lapsed, the file is a batch of its own.
     pub attachment_id: Option<String>,
-    /// For a file that the host received itself: the message that it came with.
-    pub host_message: Option<String>,
+    /// The message that the file came with, if it has one already. It then bypasses the rail.
+    pub message: Option<String>,
+    /// Whether the host received the file itself, under its own limits.
+    pub adopted: Option<bool>,
 }
 
 fn ended() -> Error {
@@ -48,16 +50,16 @@ impl Attachments {
             let waits = matches!(arrival.progress, Progress::Announced) && arrival.session == session;
             waits && Some(&arrival.id) == request.attachment_id.as_ref()
         });
-        let adopted = request.host_message.is_some();
+        let adopted = request.adopted.unwrap_or_default();
         let arrival = match announced {
             Some(index) => &mut arrivals[index],
             None => {
                 self.check_file(&display_name(&file.name), file.size, adopted)?;
                 if !adopted {
-                    self.check_batch(&arrivals, (session, None), 1, file.size)?;
+                    self.check_batch(&arrivals, (session, request.message.as_deref()), 1, file.size)?;
                 }
                 let arrival = enlist(&mut arrivals, session, file)?;
-                (arrival.adopted, arrival.message) = (adopted, request.host_message.clone());
+                (arrival.adopted, arrival.message) = (adopted, request.message.clone());
                 arrival
             }
         };

@@ -46,11 +46,14 @@ pub struct Placed {
 /// Where `path` leads once every symbolic link on the way is followed. It must stay inside `workspace`.
 fn resolve(workspace: &Path, path: &Path) -> Result<PathBuf> {
     let refuse = |why: &str| Code::INVALID_PATH.error(format!("{path:?} {why}. Give a path inside the workspace."));
+    let escapes = || refuse("leads outside the workspace");
     let mut resolved = PathBuf::new();
     for component in workspace.join(path).components() {
         match component {
             Component::CurDir => {}
             Component::ParentDir => drop(resolved.pop()),
+            // Merely looking at another machine's share would send it the user's Windows credentials.
+            Component::Prefix(_) if workspace.components().next() != Some(component) => return Err(escapes()),
             Component::Prefix(_) | Component::RootDir => resolved.push(component),
             Component::Normal(part) if cfg!(windows) && is_reserved_on_windows(&part.to_string_lossy()) => {
                 return Err(refuse("holds a name that Windows reserves"));
@@ -65,10 +68,10 @@ fn resolve(workspace: &Path, path: &Path) -> Result<PathBuf> {
             }
         }
     }
-    if resolved.starts_with(workspace) { Ok(resolved) } else { Err(refuse("leads outside the workspace")) }
+    if resolved.starts_with(workspace) { Ok(resolved) } else { Err(escapes()) }
 }
 
-/// Copies `source` to a nameless file beside `target`, ready to be renamed.
+/// Copies `source` to a temporary file beside `target`, ready to be renamed.
 fn copy_beside(source: &Path, target: &Path, call: &Call) -> Result<NamedTempFile> {
     let folder = target.parent().unwrap_or(target);
     fs::create_dir_all(folder).map_err(Error::writing(folder))?;

@@ -7,6 +7,7 @@ import type { CallOptions } from '../../tool.ts'
 import { type HostFile, openHostFile, probe, waitingMessages } from '../probes.ts'
 import { guarded, report } from '../report.ts'
 import { type Agent, callerOf, type ContentBlock, type HostContext, type UserMessage } from '../types.ts'
+import { traceAncestry } from './ancestry.ts'
 import { buildNotice, type NoticedFile } from './notice.ts'
 import { changeRail, railSettled } from './order.ts'
 import { receive } from './receive.ts'
@@ -65,7 +66,7 @@ async function adoptHostFiles(step: Step, message: UserMessage): Promise<string[
     const file = block.attachment as HostFile
     try {
       const body = Readable.from(await openHostFile(step.context, file), { signal: step.signal })
-      const request = { name: file.name, size: file.bytes, hostMessage: message.id }
+      const request = { name: file.name, size: file.bytes, message: message.id, adopted: true }
       const { attachmentId } = await receive(step.book, step.caller, request, body).finally(() => body.destroy())
       adopted.push(attachmentId)
     } catch (error) {
@@ -158,14 +159,19 @@ export function followMessages(context: HostContext, book: Book): void {
       move(agent, 'returned to the rail', (store, call) => store.untieAttachments(message.id, call))
     })
   })
-  on('agent/created', ({ agent }: { agent: Agent }) => recover(agent))
+  on('agent/created', ({ agent }: { agent: Agent }) => {
+    recover(agent)
+    traceAncestry(context, book, callerOf(agent.session.header)).catch((error) => report('cannot trace a fork', error))
+  })
   on('agent/status', ({ agent, status }: { agent: Agent; status: string }) => status === 'idle' && recover(agent))
 
-  context.on('agent/pre-step', async ({ agent, signal }: Step, next: () => Promise<Decision>) => {
+  async function beforeStep({ agent, signal }: Step, next: () => Promise<Decision>): Promise<Decision> {
     const decision = await next()
     if (decision.kind === 'reject') return decision
     const step = { book, context, agent, signal, caller: callerOf(agent.session.header) }
     const messages = await withNotices(step, decision.messages)
     return messages.length > decision.messages.length ? { ...decision, messages } : decision
-  })
+  }
+  // Outermost, so that files count as sent only once no other plugin can refuse their message.
+  context.on('agent/pre-step', beforeStep, true)
 }

@@ -5,7 +5,7 @@ import type { Attachment, Caller, UploadRequest } from '#native'
 import type { Book } from '../../book.ts'
 import { messageOf, SourcebookError } from '../../errors.ts'
 import { changeRail } from './order.ts'
-import { startTrace } from './trace.ts'
+import { startTrace, type Trace } from './trace.ts'
 
 /** The most bytes that wait in memory while the store writes the ones before. */
 const BUFFER_BYTES = 2 * 1024 * 1024
@@ -23,8 +23,13 @@ async function pump(body: Readable, write: (chunks: Buffer[]) => Promise<void>):
 }
 
 /** Resolves once the file is on the disk. Its text is then extracted in the background. */
-export async function receive(book: Book, caller: Caller, request: UploadRequest, body: Readable): Promise<Attachment> {
-  const trace = startTrace()
+export async function receive(
+  book: Book,
+  caller: Caller,
+  request: UploadRequest,
+  body: Readable,
+  trace: Trace = startTrace(),
+): Promise<Attachment> {
   let id: string | undefined
   return book.withCall({ caller }, async (store, call) => {
     try {

@@ -1,7 +1,10 @@
 /** One log line per step, so that a file can be followed from its first byte to the model. */
 
-/** Starts a clock, and gives the function that logs each step of `subject` with the time since. */
-export function startTrace(): (subject: string | undefined, step: string) => void {
+/** Logs one step of a file or a session. */
+export type Trace = (subject: string | undefined, step: string) => void
+
+/** Starts the clock that the steps are timed by. */
+export function startTrace(): Trace {
   const started = performance.now()
   return (subject = '-', step) => {
     const elapsed = Math.round(performance.now() - started)

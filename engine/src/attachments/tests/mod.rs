@@ -59,7 +59,7 @@ impl Scratch {
 
     fn begin(&self, session: &str, name: &str) -> String {
         let file = AnnouncedFile { name: name.into(), size: 0 };
-        let request = UploadRequest { file, attachment_id: None, host_message: None };
+        let request = UploadRequest { file, attachment_id: None, message: None, adopted: None };
         self.files.begin_upload(&request, &self.call(session)).unwrap()
     }
 
