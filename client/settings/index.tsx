@@ -2,11 +2,12 @@
 import type { ComponentType } from 'react'
 import type { Part } from '../../plugin/config/index.ts'
 import type { Area } from '../area.ts'
+import { ReceiptSettings } from '../citations/receipt-settings.tsx'
 import { Boundary } from '../host/guard.tsx'
 import { AttachmentSettings } from './attachments.tsx'
 import styles from './settings.css'
 
-const SECTIONS: { part: Part; View: ComponentType }[] = [{ part: 'attachments', View: AttachmentSettings }]
+const SECTIONS: { part: Part; View: ComponentType }[] = [{ part: 'attachments', View: AttachmentSettings }, { part: 'citations', View: ReceiptSettings }]
 
 export const settings: Area = {
   styles: [styles],

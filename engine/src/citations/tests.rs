@@ -42,6 +42,7 @@ impl Session {
         session.show([
             shown("/ws/notes/deploy.md", 40, DEPLOY),
             shown("/ws/部署手册.md", 1, MANUAL),
+            shown("/ws/links.md", 1, "Read the rules first. [More](https://z.example/rules)"),
             Shown {
                 aliases: vec!["Q3 report.pdf".into()],
                 origin: Origin::Attachment,
@@ -180,6 +181,10 @@ fn sound_answers_raise_no_alarm() {
             "deploy.md:40 says \"listens on port 8731 by default\", and line 43 says \"are kept for 30 days\".",
             &[QuoteMatches, QuoteMatches],
         ),
+        ("It doesn't promise \"no downtime in any single rollback\" (deploy.md:41).", &[PlaceRead]),
+        ("这就是“先改配置文件，再重启整个服务”的做法（部署手册.md:1）。", &[PlaceRead]),
+        ("It is a kind of \"set it and forget it forever\" for backups (deploy.md:43).", &[PlaceRead]),
+        ("links.md:1 says:\n\n> Read the rules first. [More](https://z.example/rules)", &[QuoteMatches]),
         ("I will add \"backups are now kept for ninety days\" to deploy.md next.", &[]),
     ]);
 }

@@ -36,7 +36,7 @@ patterns! {
     /// After a name: it says something.
     pub SPEAKS = r#"^[ *_`>\]》”"」)）]*(?:(?:also|clearly|explicitly|further|only|which|that|it) |[,，] ?(?:which|it) |文档|文件|一文|[中里裡上内还也则就的]){0,3}(?:"#, SAYS, ")";
     /// Somewhere in a lead-in: what follows is reported speech.
-    pub REPORTS = SAYS;
+    pub REPORTS = SAYS, r"|\b(?:according to|per)\b|根据|根據|依据";
     /// In the clause before a name: it is something to act on, or an example.
     pub ACTS = r"\b(?:open|opening|visit|go to|head to|navigate|browse|download|install|sign (?:up|in)|log ?in|register|create|edit|modify|update|save|saved|rename|delete|remove|copy|move|put|add|set|change|replace|point|send|post|call|curl|clone|run|running|runs|try|use|enter|paste|type|listens?|listening|served?|hosted|endpoint|such as|for example|e\.g|named|called|fetch|reach|access|submit|file an?|report (?:it|bugs|issues))\b|",
         "打开|打開|访问|訪問|前往|进入|下载|下載|安装|注册|登录|创建|新建|编辑|修改|更新|保存|重命名|删除|复制|添加|写入|设置|设为|改为|改成|配置为|指向|发送|请求|调用|克隆|运行|执行|输入|填|监听|例如|比如|名为|提交|抓取";
@@ -45,10 +45,12 @@ patterns! {
     /// Before a bracket: a file's name in it only says which file is meant.
     pub GLOSSES = r"(?:\b(?:file|script|page|site|website|repo|repository|folder|template|dashboard|console|endpoint|server)|文件|脚本|页面|官网|网站|仓库|模板|控制台)\s*[(（]", MARKS, "$";
     /// The end of a lead-in: the quotation is not offered as a source's words.
-    pub DISOWNS = r#"(?:\b(?:asked|asks|ask|your question|you (?:said|wrote|mentioned)|search(?:ed|ing)?(?: for)?|query|titled|entitled|called|named|section|heading|chapter|under|so-called|suggest(?:ed|ion)?|propose|reword|rewrite|for example|e\.g\.|something like|summary|in short|in other words|tl;dr|paraphras[a-z]+|roughly|translat[a-z]+|means|meaning|i\.e\.|instead of|rather than|(?:not|never|n['’]t|nowhere|nothing|no)(?: [a-z]+){0,2} (?:say|says|state|states|mention|mentions|contain|find|found|claim|promise|about)(?: of)?|change|replace|add|type|enter|click|(?:could|might|should|can) (?:say|write|read|tell [a-z ]{1,20}))\b(?: [a-z]+){0,2}|"#,
+    pub DISOWNS = r#"(?:\b(?:asked|asks|ask|your question|you (?:said|wrote|mentioned)|search(?:ed|ing)?(?: for)?|query|titled|entitled|called|named|section|heading|chapter|under|so-called|suggest(?:ed|ion)?|propose|reword|rewrite|for example|e\.g\.|something like|summary|in short|in other words|tl;dr|paraphras[a-z]+|roughly|translat[a-z]+|means|meaning|i\.e\.|instead of|rather than|(?:not|never|[a-z]+n['’]t|nowhere|nothing|no)(?: [a-z]+){0,2} (?:says?|states?|mentions?|contains?|find|found|see|claims?|promises?|guarantees?|include|about|like)(?: of)?|change|replace|add|type|enter|click|(?:could|might|should|can) (?:say|write|read|tell [a-z ]{1,20}))\b(?: [a-z]+){0,2}|"#,
         r"你问|您问|你说|您说|你提到|的问题|搜索|检索|查询|题为|名为|叫做|称为|所谓|标题|章节|建议改|改为|改成|换成|改写|可以写|可以说|可以这样[^，。]{0,6}|例如|比如|总结|概括|简单说|简单来说|简言之|换句话说|也就是|意思|大意|翻译|译为|译文|即|而不是|而非|输入|点击|(?:没有?|并未|未|找不到)(?:说|写|提到|提及|找到|出现|关于)过?)[了是为的如下一过来]{0,3}[ *_,，:：(（]*$";
     /// After a quotation: it is a title, or the user's words.
     pub LABELS = r"^[ *_]*(?:(?:section|heading|chapter|page|article|guide|question|button|tab|option)\b|这?一?[节章]|章节|小节|部分|一文|这个问题|的问题|按钮)";
+    /// After a quotation: it describes the noun that follows, as a nickname does.
+    pub DESCRIBES = r"^[ *_]*(?:的|式|这种|这样|这类|这一|之类|模式|策略|原则|(?:approach|strategy|model|pattern|principle|style|rule|policy|problem|situation|scenario|mindset|kind|type|idea)\b)";
     /// The start of a block quote that is the writer's own remark.
     pub CALLOUT = r"^[*_ ]*(?:\[!|[⚠💡📌✅❌❗ℹ📝]|(?:note|tip|hint|warning|caution|caveat|important|summary|tl;dr|bottom line|conclusion|注意|注|提示|说明|备注|警告|建议|总结|结论|小结)[*_ ]*[:：])";
     /// All that stands between a quotation and the attribution after it.

@@ -9,6 +9,8 @@ use super::cues;
 
 /// How far, in bytes, the words around something are looked at.
 const CONTEXT: usize = 160;
+/// How many items back a list's introduction is looked for.
+const LONGEST_LIST: usize = 20;
 
 /// A Markdown link.
 pub struct Link {
@@ -102,6 +104,19 @@ impl Layout {
         let above = self.lines[..self.line_index(at)].iter().rev().take(3);
         let mut ends = above.map(|line| line.start + self.text[line.clone()].trim_end().len());
         ends.find(|&end| !self.before(end).is_empty()).map_or(at..at, |end| self.lead_in(end))
+    }
+
+    /// The last words of the line that introduces the one at `at`, which may be any item of a list.
+    pub fn introduction(&self, mut at: usize) -> &str {
+        for _ in 0..LONGEST_LIST {
+            let above = self.line_above(at);
+            let line = &self.lines[self.line_index(above.end)];
+            if above.is_empty() || !cues::ITEM.is_match(self.after(line.start).trim_start()) {
+                return &self.text[above];
+            }
+            at = line.start;
+        }
+        ""
     }
 
     /// Whether a citation is only a note's marker, such as `[1]`, `[^guide]` or `¹`, linked or not.

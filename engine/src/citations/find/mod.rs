@@ -49,6 +49,8 @@ pub struct Citation {
     pub place: Place,
     /// How sure it is to be a citation.
     pub role: Role,
+    /// Whether it borders on a quotation so closely that it may be the source's own link, copied with the words.
+    pub may_be_quoted: bool,
     /// The sentence or block quote that it supports.
     pub supports: Range<usize>,
     /// The numbers that this sentence states outside quotations.
@@ -112,6 +114,8 @@ pub enum Claim {
     Aside,
     /// It may be a long term: missing it counts only if the source has something very like it.
     Tentative,
+    /// It is part of the writer's own sentence: a quotation if a citation is attached, and otherwise tentative.
+    Woven,
     /// It is a quotation.
     Firm,
 }
@@ -149,8 +153,16 @@ impl Target {
 
 impl Citation {
     fn new(span: Range<usize>, target: Target) -> Self {
-        let (place, role) = (Place::default(), Role::Possible);
-        Self { supports: span.clone(), span, target, antecedent: None, place, role, figures: Vec::new() }
+        Self {
+            supports: span.clone(),
+            span,
+            target,
+            antecedent: None,
+            place: Place::default(),
+            role: Role::Possible,
+            may_be_quoted: false,
+            figures: Vec::new(),
+        }
     }
 }
 

@@ -46,6 +46,10 @@ pub fn pair(layout: &Layout, entries: &[Entry], citations: &mut [Citation], quot
         };
         let candidates = candidates.into_iter().filter(|(_, citations)| !citations.is_empty());
         quote.candidates = candidates.map(|(tie, citations)| Candidates { tie, citations }).collect();
+        if quote.claim == Claim::Woven {
+            let is_attached = quote.candidates.first().is_some_and(|closest| closest.tie == Tie::Attached);
+            quote.claim = if is_attached { Claim::Firm } else { Claim::Tentative };
+        }
     }
     for (index, sentence) in sentences.iter().enumerate().filter(|(_, one)| !one.citations.is_empty()) {
         let supported = supported(&sentences, index);

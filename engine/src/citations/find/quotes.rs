@@ -11,8 +11,7 @@ const LONGEST: usize = 6000;
 /// Lengths are in half words: a Chinese character is one, and a word or a number two.
 const SHORTEST_REPORTED: usize = 5;
 const SHORTEST: usize = 8;
-const SHORTEST_SIGNED: usize = 10;
-const SHORTEST_FIRM: usize = 12;
+const SHORTEST_FIRM: usize = 10;
 
 patterns! {
     /// Before a citation inside a quotation: where its attribution starts.
@@ -45,6 +44,11 @@ pub fn find(layout: &Layout, citations: &mut Vec<Citation>) -> Vec<Quote> {
         }
     }
     citations.retain(|citation| index_at(&quotes, citation.span.start, |quote| &quote.span).is_none());
+    for citation in citations {
+        let start = citation.span.start;
+        let is_in_block = covering(&layout.block_quotes, start).is_some();
+        citation.may_be_quoted = is_in_block || covering(&marked, start).is_some();
+    }
     quotes
 }
 
@@ -80,6 +84,7 @@ fn marked(layout: &Layout) -> Vec<Range<usize>> {
         let can_close = (opener != c || (is_straight && !(follows_space && after.is_alphanumeric()))) && !is_apostrophe;
         let can_open = if c == '\'' { follows_space } else { !is_straight || !before.is_ascii_digit() };
         match open.iter().rposition(|&(open, _)| open == opener).filter(|_| can_close) {
+            Some(depth) if c == '”' && open[depth].1 + '“'.len_utf8() == at => {}
             Some(depth) => {
                 let start = open[depth].1;
                 open.truncate(depth);
@@ -160,7 +165,9 @@ fn is_framing(layout: &Layout, marked: &[Range<usize>], span: &Range<usize>) -> 
     let first = marked.partition_point(|pair| pair.start < span.start);
     let inside = marked[first..].iter().take_while(|pair| pair.start < span.end);
     let quoted: usize = inside.map(|pair| length(&layout.text[pair.clone()])).sum();
-    quoted > 0 && length(&layout.text[span.clone()]).saturating_sub(quoted) * 4 <= quoted
+    let lead = marked.get(first).and_then(|pair| layout.gap(span.start, pair.start));
+    let is_led_up_to = lead.is_some_and(|lead| length(lead) == 0 || cues::REPORTS.is_match(lead));
+    quoted > 0 && is_led_up_to && length(&layout.text[span.clone()]).saturating_sub(quoted) * 4 <= quoted
 }
 
 fn block_quote(layout: &Layout, span: Range<usize>) -> Option<Quote> {
@@ -184,7 +191,8 @@ fn inline_quote(layout: &Layout, citations: &[Citation], mut span: Range<usize>)
     let kept = unsigned(layout, citations, &inside);
     let words = text[inside.start..kept.end.max(inside.start)].trim();
     let lead_in = layout.lead_in(span.start);
-    let before = &text[lead_in.clone()];
+    let (before, after) = (&text[lead_in.clone()], layout.after(span.end));
+    let is_set_apart = !before.trim_end_matches([' ', '*', '_']).ends_with(char::is_alphanumeric);
     let is_reported = cues::REPORTS.is_match(cues::clause(before.trim_end_matches([' ', ',', '，'])));
     let is_sentence = words.ends_with(['.', '。', '!', '！']) || words.contains(['，', '；']);
     let has_figure = words.contains(|c: char| c.is_ascii_digit());
@@ -196,14 +204,12 @@ fn inline_quote(layout: &Layout, citations: &[Citation], mut span: Range<usize>)
         SHORTEST_REPORTED..SHORTEST if !(is_sentence || (is_reported && (has_figure || !words.is_ascii()))) => {
             return None;
         }
-        _ if cues::DISOWNS.is_match(before) || cues::LABELS.is_match(layout.after(span.end)) => Claim::Aside,
-        _ if is_title_case(words) => Claim::Tentative,
-        SHORTEST_FIRM.. => Claim::Firm,
+        _ if cues::DISOWNS.is_match(before) || cues::LABELS.is_match(after) => Claim::Aside,
+        _ if is_title_case(words) || (!is_reported && cues::DESCRIBES.is_match(after)) => Claim::Tentative,
+        SHORTEST_FIRM.. if is_set_apart => Claim::Firm,
         SHORTEST.. if is_reported || is_sentence => Claim::Firm,
         _ if is_reported && before.trim_end().ends_with([':', '：']) => Claim::Firm,
-        SHORTEST_SIGNED.. if layout.after(span.end).trim_start().starts_with(['(', '（', '[', '【', '—']) => {
-            Claim::Firm
-        }
+        SHORTEST_FIRM.. => Claim::Woven,
         _ => Claim::Tentative,
     };
     if kept.end < inside.end {

@@ -59,7 +59,7 @@ fn role_of(layout: &Layout, citation: &Citation) -> Role {
     }
     // An address on a line of its own belongs to the line that introduces it.
     let opens_line = !before.contains(char::is_alphabetic);
-    let lead_in = if opens_line { &layout.text[layout.line_above(span.start)] } else { before };
+    let lead_in = if opens_line { layout.introduction(span.start) } else { before };
     let clause = cues::clause(lead_in);
     let ends_statement = cues::ACTS.find_iter(clause).last().is_none_or(|verb| clause.len() - verb.end() > 32);
     if !ends_statement && !is_set_off && !cues::SPEAKS.is_match(after) && !is_pointed_at(clause) {

@@ -47,6 +47,7 @@ struct Case<'a> {
     citation: &'a Citation,
     target: &'a Target,
     named: Named,
+    role: Role,
     /// Those of the named sources that showed any text, the provider's last.
     read: Vec<usize>,
     /// The worst of the quotations that were found to be its own.
@@ -73,6 +74,7 @@ impl Court<'_> {
         let evidence = Evidence::new(self.ledger, &catalog, &readings, before);
         let open = |citation| self.call.check().and_then(|()| open_case(&catalog, &evidence, citation));
         let mut cases: Vec<Case> = findings.citations.iter().map(open).collect::<Result<_>>()?;
+        dismiss_copied_links(&evidence, &mut cases)?;
         for quote in &findings.quotes {
             self.call.check()?;
             quotation::attribute(&evidence, &mut cases, quote, &answer[quote.lead_in.clone()])?;
@@ -106,7 +108,7 @@ impl Court<'_> {
     ) -> Result<Option<(CitationFinding, Option<Excerpt>)>> {
         let (citation, is_quoted) = (case.citation, case.attribution.is_some());
         let is_guess = case.target.shape == Shape::Words || case.is_implied();
-        if !is_quoted && (citation.role == Role::Mention || (is_guess && case.read.is_empty())) {
+        if !is_quoted && (case.role == Role::Mention || (is_guess && case.read.is_empty())) {
             return Ok(None);
         }
         let (finding, excerpt) = match &case.attribution {
@@ -125,7 +127,7 @@ impl Court<'_> {
         if let Some(excuse) = self.excuse(case, before)? {
             return Ok(Some((excuse, None)));
         }
-        let is_meant = is_quoted || citation.role == Role::Certain || (!case.read.is_empty() && !case.is_implied());
+        let is_meant = is_quoted || case.role == Role::Certain || (!case.read.is_empty() && !case.is_implied());
         Ok(is_meant.then_some((finding, excerpt)))
     }
 
@@ -196,7 +198,19 @@ fn open_case<'a>(catalog: &Catalog, evidence: &Evidence, citation: &'a Citation)
         }
     }
     read.sort_by_key(|&source| evidence.source(source).origin == Origin::Provider);
-    Ok(Case { citation, target, named, read, attribution: None })
+    Ok(Case { citation, target, named, role: citation.role, read, attribution: None })
+}
+
+/// A link that was copied with a quotation is the source's reference, not the answer's.
+fn dismiss_copied_links(evidence: &Evidence, cases: &mut [Case]) -> Result<()> {
+    let cited: HashSet<usize> = cases.iter().flat_map(|case| case.read.iter().copied()).collect();
+    let texts: Vec<_> = cited.into_iter().map(|source| evidence.reading(source)).collect::<Result<_>>()?;
+    cases.iter_mut().filter(|case| case.citation.may_be_quoted && case.read.is_empty()).for_each(|case| {
+        if texts.iter().any(|reading| reading.text.contains(case.target.name())) {
+            case.role = Role::Mention;
+        }
+    });
+    Ok(())
 }
 
 /// The figures of a sentence that none of the passages which it cites has.

@@ -99,11 +99,11 @@ impl<'a> Search<'a, '_, '_> {
 
     fn may_be_of(&self, case: &Case, tie: Tie) -> bool {
         let is_name = case.target.shape != Shape::Words && !case.is_implied();
-        match case.citation.role {
+        match case.role {
             _ if !case.read.is_empty() => true,
             Role::Certain => true,
             Role::Possible => is_name && self.is_attributed(tie),
-            Role::Mention => is_name && self.is_attributed(tie) && self.quote.is_reported,
+            Role::Mention => is_name && self.is_attributed(tie) && self.quote.is_reported && !case.citation.may_be_quoted,
         }
     }
 
@@ -157,7 +157,7 @@ impl<'a> Search<'a, '_, '_> {
         tie: Tie,
     ) -> Result<Option<(usize, Attribution<'a>)>> {
         let is_firm = self.quote.claim == Claim::Firm;
-        let is_cited = |index: usize| cases[index].citation.role != Role::Mention || self.is_attributed(tie);
+        let is_cited = |index: usize| cases[index].role != Role::Mention || self.is_attributed(tie);
         if let Some((index, attribution)) = misplaced {
             let is_held = is_cited(index) && (tie == Tie::Attached || (tie == Tie::Sentence && is_firm));
             return Ok(is_held.then_some((index, attribution)));
