@@ -42,7 +42,7 @@ export function Bar({ galaxy, loading, hidden, children, onToggle, onReset, onRe
           <button
             key={kind}
             type="button"
-            className="sb-chip"
+            className="sb-filter"
             aria-pressed={!hidden.has(kind)}
             onClick={() => onToggle(kind)}
           >

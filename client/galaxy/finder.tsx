@@ -72,7 +72,7 @@ export function Finder({
       {open && (items || topics.length > 0) && (
         <div ref={list} className="sb-found sb-frosted" tabIndex={-1} data-step="">
           {members && !matches.value && (
-            <button type="button" className="sb-row" data-step="" onClick={() => chooseTopic(undefined)}>
+            <button type="button" className="sb-choice" data-step="" onClick={() => chooseTopic(undefined)}>
               <Icon name="back" size={14} />
               {t.allTopics}
             </button>
@@ -87,10 +87,10 @@ export function Finder({
               onPick={onPick}
             />
           ) : (
-            <ul className="sb-rows">
+            <ul className="sb-choices">
               {topics.slice(0, MOST_ROWS).map(({ label, size }, topic) => (
                 <li key={topic}>
-                  <button type="button" className="sb-row" data-step="" onClick={() => chooseTopic(topic)}>
+                  <button type="button" className="sb-choice" data-step="" onClick={() => chooseTopic(topic)}>
                     <span className="sb-ellipsis">{label}</span>
                     <small>{size}</small>
                   </button>

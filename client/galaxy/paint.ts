@@ -3,7 +3,7 @@ import type { ZoomTransform } from 'd3-zoom'
 import type { GalaxyEdge, GalaxyNode } from '#native'
 import { paintLabels } from './labels.ts'
 import { hueOf, type Palette, paletteOf } from './palette.ts'
-import { type Circle, extentOf, type Scene } from './scene.ts'
+import { type Circle, drawnRadius, extentOf, type Scene } from './scene.ts'
 
 /** One painting in progress. */
 export interface Easel {
@@ -14,6 +14,7 @@ export interface Easel {
   scale: number
   /** Where a circle of the map lies on the canvas. */
   project(circle: Circle): Circle
+  planet(node: GalaxyNode): Circle
   /** Whether a projected circle is on the canvas. */
   shows(circle: Circle): boolean
 }
@@ -21,7 +22,7 @@ export interface Easel {
 const TURN = 2 * Math.PI
 const DIM = 0.14
 /** Planets with a smaller radius than this, in pixels, are dots and not spheres. */
-const SPHERE_RADIUS = 4.5
+const SPHERE_RADIUS = 3.2
 
 function fillCircle({ context }: Easel, { x, y, radius }: Circle, style: string | CanvasGradient): void {
   context.fillStyle = style
@@ -56,7 +57,7 @@ function paintClouds(easel: Easel, litClusters: ReadonlySet<number | undefined>)
   const { context, scene, palette } = easel
   for (const [index, cluster] of scene.galaxy.clusters.entries()) {
     // Close up, a cloud would only tint the whole screen.
-    context.globalAlpha = (litClusters.has(index) ? 1 : 0.25) * Math.min(1, 0.35 + 0.4 / easel.scale)
+    context.globalAlpha = (litClusters.has(index) ? 1 : 0.25) * Math.min(1, 0.4 + 0.4 / easel.scale)
     const fade = [1, 0.8, 0.42, 0.12, 0].map((alpha, step): [number, string] => [
       step / 4,
       palette.cloud(hueOf(index), alpha),
@@ -77,14 +78,14 @@ function paintLink(easel: Easel, { weight, source, target }: GalaxyEdge): void {
   const focused = from === scene.focus || to === scene.focus
   const dim = scene.lit && !focused && !(scene.lit.has(source) && scene.lit.has(target))
   const strength = Math.min(1, 0.2 + weight * 1.3)
-  const alpha = focused ? 0.45 + 0.55 * strength : strength * (inner ? 0.62 : 0.26) * (dim ? DIM : 1)
+  const alpha = focused ? 0.45 + 0.55 * strength : strength * (inner ? 0.7 : 0.26 / Math.max(1, scale)) * (dim ? DIM : 1)
   context.strokeStyle = focused ? palette.focus : palette.link(hueOf(from.cluster ?? 0))
   context.beginPath()
   context.moveTo(a.x, a.y)
   // A link between clusters bows, so that it is not taken for one within a cluster that it crosses.
   if (inner) context.lineTo(b.x, b.y)
   else context.quadraticCurveTo(middle.x + (a.y - b.y) * 0.16, middle.y + (b.x - a.x) * 0.16, b.x, b.y)
-  const width = focused ? 1.6 : inner ? Math.min(1.6, 0.55 + scale * 0.6) : 0.7
+  const width = focused ? 1.6 : inner ? Math.min(1, 0.6 + scale * 0.5) : 0.7
   if (focused || (inner && !dim && scale > 0.7)) {
     context.globalAlpha = alpha * 0.16
     context.lineWidth = width * 4
@@ -97,7 +98,7 @@ function paintLink(easel: Easel, { weight, source, target }: GalaxyEdge): void {
 
 function paintSun(easel: Easel): void {
   const sun = easel.project({ x: 0, y: 0, radius: easel.scene.galaxy.sunRadius })
-  easel.context.globalAlpha = easel.scene.lit ? 0.5 : 1
+  easel.context.globalAlpha = easel.scene.lit ? 0.6 : 1
   fillGlow(easel, grown(sun, 5.5), [
     [0.15, '#ffb347b3'],
     [0.26, '#ff9a3c4d'],
@@ -106,6 +107,7 @@ function paintSun(easel: Easel): void {
     [1, '#ff6a5c00'],
   ])
   easel.context.globalCompositeOperation = 'source-over'
+  easel.context.globalAlpha = 1
   fillGlow(easel, grown(sun, 1.12), [
     [0, '#fffef5'],
     [0.5, '#fff1b8'],
@@ -117,13 +119,13 @@ function paintSun(easel: Easel): void {
 
 function paintPlanet(easel: Easel, node: GalaxyNode): void {
   const { context, scene, palette } = easel
-  const planet = easel.project(node)
+  const planet = easel.planet(node)
   if (!easel.shows(grown(planet, 2.4))) return
   const [day, body, night] = palette.planets[node.kind]
   const lit = scene.lit?.has(node.id)
   context.globalAlpha = lit === false ? DIM * 1.5 : 1
   // Clips and experiences are few among many documents, and would be lost without a glow.
-  if (lit || (lit === undefined && (node.kind !== 'doc' || planet.radius > 2 * SPHERE_RADIUS))) {
+  if (lit || (lit === undefined && (node.kind !== 'doc' || planet.radius > 6))) {
     fillGlow(easel, { ...planet, radius: planet.radius * 1.9 + 5 }, [
       [0.3, `${body}${scene.dark ? '73' : '4d'}`],
       [0.6, `${body}1c`],
@@ -131,7 +133,7 @@ function paintPlanet(easel: Easel, node: GalaxyNode): void {
     ])
   }
   if (planet.radius < SPHERE_RADIUS || lit === false) {
-    return fillCircle(easel, { ...planet, radius: Math.max(planet.radius, lit ? 2.2 : 1) }, body)
+    return fillCircle(easel, { ...planet, radius: Math.max(planet.radius, lit || node.kind !== 'doc' ? 2.6 : 1) }, body)
   }
   const towardsSun = (planet.radius * 0.5) / Math.hypot(node.x, node.y)
   const [x, y] = [planet.x - node.x * towardsSun, planet.y - node.y * towardsSun]
@@ -142,14 +144,19 @@ function paintPlanet(easel: Easel, node: GalaxyNode): void {
   fillCircle(easel, planet, shading)
 }
 
-function paintFocus({ context, palette, project }: Easel, focus: GalaxyNode): void {
-  const { x, y, radius } = project(focus)
+function paintFocus({ context, palette, planet }: Easel, focus: GalaxyNode): void {
+  const { x, y, radius } = planet(focus)
   context.globalAlpha = 1
   context.strokeStyle = palette.focus
   context.lineWidth = 1.6
   context.beginPath()
   context.arc(x, y, radius + 5, 0, TURN)
   context.stroke()
+}
+
+/** Where `view` puts a planet. */
+export function planetIn(view: ZoomTransform, node: GalaxyNode): Circle {
+  return { x: view.applyX(node.x), y: view.applyY(node.y), radius: drawnRadius(node, view.k) }
 }
 
 /** Paints `scene` as `view` sees it, on a cleared canvas of `width` by `height` CSS pixels. */
@@ -166,6 +173,7 @@ export function paint(
     palette: paletteOf(scene.dark),
     scale: view.k,
     project: ({ x, y, radius }) => ({ x: view.applyX(x), y: view.applyY(y), radius: radius * view.k }),
+    planet: (node) => planetIn(view, node),
     shows: ({ x, y, radius }) => x > -radius && y > -radius && x < width + radius && y < height + radius,
   }
   const shown = scene.galaxy.nodes.filter(({ kind }) => !scene.hidden.has(kind))

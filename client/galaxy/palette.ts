@@ -18,7 +18,7 @@ export interface Palette {
 
 const DARK: Palette = {
   planets: {
-    doc: ['#e2f0ff', '#62a8ff', '#1c3c96'],
+    doc: ['#e2f0ff', '#7db9ff', '#1c3c96'],
     web: ['#dcffee', '#3ddc97', '#0b6448'],
     experience: ['#fff0d9', '#ffa245', '#9c4210'],
     session: ['#f3e8ff', '#b98cff', '#55309c'],
@@ -26,10 +26,10 @@ const DARK: Palette = {
   blend: 'lighter',
   orbit: '#9db4ff1c',
   text: '#e6ecff',
-  halo: '#070a18d9',
+  halo: '#090d22c4',
   focus: '#ffe7a8',
-  cloud: (hue, alpha) => `hsl(${hue} 85% 52% / ${alpha * 0.3})`,
-  link: (hue) => `hsl(${hue} 90% 68%)`,
+  cloud: (hue, alpha) => `hsl(${hue} 75% 56% / ${alpha * 0.34})`,
+  link: (hue) => `hsl(${hue} 80% 70%)`,
   topic: (hue) => `hsl(${hue} 100% 92%)`,
 }
 
@@ -43,7 +43,7 @@ const LIGHT: Palette = {
   blend: 'source-over',
   orbit: '#3a4f9c21',
   text: '#1d2547',
-  halo: '#f8f9ffe6',
+  halo: '#ffffffd1',
   focus: '#d97706',
   cloud: (hue, alpha) => `hsl(${hue} 92% 68% / ${alpha * 0.36})`,
   link: (hue) => `hsl(${hue} 62% 50%)`,
@@ -52,5 +52,5 @@ const LIGHT: Palette = {
 
 export const paletteOf = (dark: boolean): Palette => (dark ? DARK : LIGHT)
 
-/** From teal through violet to rose. Green and orange are left to the kinds that they stand for. */
-export const hueOf = (cluster: number): number => 185 + ((cluster * 0.618 + 0.25) % 1) * 150
+/** From teal through violet to orchid. Green and orange are left to the kinds that they stand for. */
+export const hueOf = (cluster: number): number => 188 + ((cluster * 0.618 + 0.25) % 1) * 128

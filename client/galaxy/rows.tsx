@@ -11,10 +11,10 @@ export interface Item {
 
 export function Rows({ rows, onPick }: { rows: { item: Item; note?: string }[]; onPick(item: Item): void }): ReactNode {
   return (
-    <ul className="sb-rows">
+    <ul className="sb-choices">
       {rows.map(({ item, note }) => (
         <li key={item.path}>
-          <button type="button" className="sb-row" data-step="" title={item.path} onClick={() => onPick(item)}>
+          <button type="button" className="sb-choice" data-step="" title={item.path} onClick={() => onPick(item)}>
             <KindDot kind={item.kind} />
             <span className="sb-ellipsis">{item.title}</span>
             {note && <small className="sb-ellipsis">{note}</small>}

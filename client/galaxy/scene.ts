@@ -44,6 +44,11 @@ export function overlap(a: Box, b: Box): boolean {
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom
 }
 
+/** A planet's radius on screen, in pixels. Close up it grows more slowly than the map, which leaves room for titles. */
+export function drawnRadius({ radius }: GalaxyNode, scale: number): number {
+  return radius * 0.7 * Math.min(scale, Math.sqrt(scale))
+}
+
 /** The sun's glow, and every planet. */
 export function extentOf(galaxy: Galaxy): Box {
   return boxAround([{ x: 0, y: 0, radius: galaxy.sunRadius * 3 }, ...galaxy.nodes])
@@ -60,12 +65,12 @@ export function relatedTo(galaxy: Galaxy, { id }: GalaxyNode): { node: GalaxyNod
     })
 }
 
-/** The shown planet nearest to `point`, if its surface is within `slack`. */
-export function planetAt({ galaxy, hidden }: Scene, point: Point, slack: number): GalaxyNode | undefined {
+/** The shown planet nearest to `point`, if its surface is within `slack` pixels at that `scale`. */
+export function planetAt({ galaxy, hidden }: Scene, point: Point, scale: number, slack: number): GalaxyNode | undefined {
   let nearest: GalaxyNode | undefined
   let least = slack
   for (const node of galaxy.nodes) {
-    const distance = Math.hypot(node.x - point.x, node.y - point.y) - node.radius
+    const distance = Math.hypot(node.x - point.x, node.y - point.y) * scale - drawnRadius(node, scale)
     if (distance < least && !hidden.has(node.kind)) [nearest, least] = [node, distance]
   }
   return nearest

@@ -80,9 +80,7 @@ export function Sky({ surface, scene, destination, onPick, onReset }: SkyProps):
 
   function onPointerMove(event: MouseEvent): void {
     const node = event.buttons === 0 ? planetUnder(event) : undefined
-    const view = stage.current?.camera.view
-    if (node === hover?.node || !view) return
-    setHover(node && { node, at: { x: view.applyX(node.x), y: view.applyY(node.y), radius: node.radius * view.k } })
+    if (node !== hover?.node) setHover(node && stage.current && { node, at: stage.current.placeOf(node) })
   }
 
   function onKeyDown(event: KeyboardEvent): void {

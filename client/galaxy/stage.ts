@@ -7,7 +7,7 @@
 import { zoomIdentity, type ZoomTransform } from 'd3-zoom'
 import type { GalaxyNode } from '#native'
 import { Camera, framing } from './camera.ts'
-import { paint } from './paint.ts'
+import { paint, planetIn } from './paint.ts'
 import { type Box, boxAround, type Circle, extentOf, planetAt, type Point, type Scene } from './scene.ts'
 
 /** How far the canvas reaches past each edge of the screen, as a share of the screen. */
@@ -18,7 +18,7 @@ const MOST_STRETCH = 1.8
 const PAUSE_MS = 120
 /** A small planet is hit from this many pixels away. */
 const REACH_PIXELS = 8
-const CLOSEST_FRAMING = 1.7
+const CLOSEST_FRAMING = 2.4
 
 /** Whole pixels, or the canvas would be resampled at rest. */
 const marginOf = (length: number): number => Math.round((length * MARGIN) / 4) * 4
@@ -65,7 +65,12 @@ export class Stage {
   /** The planet at a point of the screen. */
   planetAt({ x, y }: Point): GalaxyNode | undefined {
     const { view } = this.camera
-    return this.#scene && planetAt(this.#scene, { x: view.invertX(x), y: view.invertY(y) }, REACH_PIXELS / view.k)
+    return this.#scene && planetAt(this.#scene, { x: view.invertX(x), y: view.invertY(y) }, view.k, REACH_PIXELS)
+  }
+
+  /** Where a planet is on the screen. */
+  placeOf(node: GalaxyNode): Circle {
+    return planetIn(this.camera.view, node)
   }
 
   dispose(): void {

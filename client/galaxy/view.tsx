@@ -15,6 +15,7 @@ import { useMatches } from './matches.ts'
 import type { Item } from './rows.tsx'
 import { relatedTo } from './scene.ts'
 import { type Destination, Sky } from './sky.tsx'
+import { Stars } from './stars.tsx'
 import { STRINGS } from './strings.ts'
 
 export function GalaxyView({ onClose }: { onClose(): void }): ReactNode {
@@ -113,6 +114,7 @@ export function GalaxyView({ onClose }: { onClose(): void }): ReactNode {
       onClose={onClose}
       onEscape={picked ? () => pick(undefined) : onClose}
     >
+      <Stars />
       <Sky
         surface={surface}
         scene={scene}

@@ -23,7 +23,7 @@ function Filters({ kind, stats, onKind }: { kind?: Kind; stats?: KbStats; onKind
     <button
       key={one ?? 'all'}
       type="button"
-      className="sb-chip"
+      className="sb-filter"
       aria-pressed={one === kind}
       onClick={() => onKind(one)}
     >

@@ -141,7 +141,8 @@ impl Galaxy {
             y: rounded(disc.y),
             radius: rounded(disc.radius),
         };
-        let topics = keywords.of_groups(&members, CLUSTER_KEYWORDS);
+        let titles: Vec<&str> = nodes.iter().map(|node| node.title.as_str()).collect();
+        let topics = keywords.of_groups(&members, &titles, CLUSTER_KEYWORDS);
         Ok(Self {
             nodes,
             edges: links.par_iter().map(edge).collect(),

@@ -8,6 +8,8 @@ use super::terms::Terms;
 const VECTOR_TERMS: usize = 32;
 /// A keyword that is shown has at least this share of the weight of the best.
 const LEAST_SHOWN_SHARE: f32 = 0.3;
+/// How much more a keyword counts towards a topic's name when it is in a title.
+const TITLE_STRESS: f32 = 3.0;
 
 /// A term of a document, with its weight among all documents.
 #[derive(Debug, Clone, Copy)]
@@ -74,14 +76,22 @@ impl<'a> Keywords<'a> {
     }
 
     /// For each group of documents, up to `most` keywords that many of its members have, and few others.
-    pub(super) fn of_groups(&self, groups: &[Vec<usize>], most: usize) -> Vec<Vec<String>> {
+    ///
+    /// Words in `titles` count for more: what else the members share may be only their template.
+    pub(super) fn of_groups(&self, groups: &[Vec<usize>], titles: &[&str], most: usize) -> Vec<Vec<String>> {
+        let stressed = |document: usize| {
+            let title = titles[document].to_lowercase();
+            self.vectors[document].iter().map(move |keyword| {
+                let stress = if holds(&title, &keyword.spelling.to_lowercase()) { TITLE_STRESS } else { 1.0 };
+                Keyword { weight: keyword.weight * stress, ..*keyword }
+            })
+        };
         let mut everywhere = vec![0.0; self.keys.len()];
-        for keyword in self.vectors.iter().flatten() {
+        for keyword in (0..self.vectors.len()).flat_map(stressed) {
             everywhere[keyword.term as usize] += keyword.weight;
         }
         let of_group = |members: &Vec<usize>| {
-            let mut mentions: Vec<Keyword> =
-                members.iter().flat_map(|&member| &self.vectors[member]).copied().collect();
+            let mut mentions: Vec<Keyword> = members.iter().copied().flat_map(stressed).collect();
             mentions.sort_unstable_by_key(|keyword| (keyword.term, keyword.spelling));
             let sum = |same: &[Keyword<'a>]| {
                 let spellings = same.chunk_by(|a, b| a.spelling == b.spelling);
@@ -120,7 +130,7 @@ impl<'a> Keywords<'a> {
 
 /// Whether `part` is in `whole`, other than as some letters of a word.
 fn holds(whole: &str, part: &str) -> bool {
-    let is_edge = |beside: Option<char>| !beside.is_some_and(|character| character.is_ascii_alphanumeric());
+    let is_edge = |beside: Option<char>| !part.is_ascii() || !beside.is_some_and(|one| one.is_ascii_alphanumeric());
     whole
         .match_indices(part)
         .any(|(at, _)| is_edge(whole[..at].chars().next_back()) && is_edge(whole[at + part.len()..].chars().next()))

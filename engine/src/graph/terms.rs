@@ -169,14 +169,11 @@ impl<'a> Reading<'a> {
 
     fn number_of(&mut self, spelling: &'a str, script: Script) -> Option<u32> {
         *self.by_spelling.entry(spelling).or_insert_with(|| {
-            let key = words::key_of(spelling);
-            let merit = words::merit(spelling, &key, script);
-            (merit != Merit::None).then(|| {
-                *self.by_key.entry(key).or_insert_with_key(|key| {
-                    self.entries.push(Entry { key: key.clone(), merit, tally: Tally::new(spelling) });
-                    self.entries.len() as u32 - 1
-                })
-            })
+            let (key, merit) = words::judge(spelling, script)?;
+            Some(*self.by_key.entry(key).or_insert_with_key(|key| {
+                self.entries.push(Entry { key: key.clone(), merit, tally: Tally::new(spelling) });
+                self.entries.len() as u32 - 1
+            }))
         })
     }
 

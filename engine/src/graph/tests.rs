@@ -67,6 +67,11 @@ fn english_keywords_are_phrases_in_their_commonest_spelling() {
 }
 
 #[test]
+fn a_stop_word_takes_its_inflections_with_it_but_not_its_relatives() {
+    assert_eq!(spellings("It contains, provided and specifies: containers, providers."), ["containers", "providers"]);
+}
+
+#[test]
 fn names_keep_their_signs() {
     assert_eq!(
         spellings("C++, C#, Node.js, read-only and user_id. Kafka's."),

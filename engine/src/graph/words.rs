@@ -8,21 +8,33 @@ use std::sync::LazyLock;
 use jieba_rs::Jieba;
 use rustc_hash::FxHashSet;
 
-use crate::text::{fold_char, stem};
+use crate::text::{fold_char, is_stop_word, stem};
 
 /// Built on the first Chinese text.
 static JIEBA: LazyLock<Jieba> = LazyLock::new(Jieba::new);
 
-static STOP_WORDS: LazyLock<FxHashSet<String>> = LazyLock::new(|| keys_of(include_str!("stop-words.txt")));
-static VAGUE_WORDS: LazyLock<FxHashSet<String>> = LazyLock::new(|| keys_of(include_str!("vague-words.txt")));
+static STOP_WORDS: LazyLock<WordList> = LazyLock::new(|| WordList::new(include_str!("stop-words.txt")));
+static VAGUE_WORDS: LazyLock<WordList> = LazyLock::new(|| WordList::new(include_str!("vague-words.txt")));
 
-fn keys_of(list: &str) -> FxHashSet<String> {
-    list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace).map(key_of).collect()
-}
+struct WordList(FxHashSet<String>);
 
-/// What all spellings of a word have in common: case, script and inflection are gone.
-pub(super) fn key_of(word: &str) -> String {
-    stem(&word.chars().map(fold_char).collect::<String>())
+impl WordList {
+    /// Adds the regular inflections of each word. Stems would catch too much: "container" along with "contain".
+    fn new(list: &str) -> Self {
+        let words = list.lines().filter(|line| !line.starts_with('#')).flat_map(str::split_whitespace);
+        let forms = |word: &str| {
+            let root = word.strip_suffix('e').filter(|root| !root.ends_with('e')).unwrap_or(word);
+            let root_in_i = word.strip_suffix('y').map_or_else(|| root.to_owned(), |root| format!("{root}i"));
+            let inflected = [format!("{word}s"), format!("{root_in_i}es"), format!("{root_in_i}ed"), format!("{root}ing")];
+            let inflects = word.len() > 2 && word.is_ascii();
+            inflected.into_iter().filter(move |_| inflects).chain([word.to_owned()])
+        };
+        Self(words.flat_map(forms).collect())
+    }
+
+    fn has(&self, folded: &str) -> bool {
+        self.0.contains(folded)
+    }
 }
 
 /// How a word is written.
@@ -136,18 +148,22 @@ pub(super) enum Merit {
     Keyword(f32),
 }
 
-/// Judges `word`, whose key is `key`.
-pub(super) fn merit(word: &str, key: &str, script: Script) -> Merit {
-    if STOP_WORDS.contains(key) {
-        return Merit::None;
+/// Judges `word`. If it has any merit, also gives its key: what is left without case, script and inflection.
+pub(super) fn judge(word: &str, script: Script) -> Option<(String, Merit)> {
+    let folded: String = word.chars().map(fold_char).collect();
+    if is_stop_word(&folded) || STOP_WORDS.has(&folded) {
+        return None;
+    }
+    if VAGUE_WORDS.has(&folded) {
+        return Some((stem(&folded), Merit::Part));
     }
     let merit = match script {
-        Script::Chinese => chinese_merit(key),
+        Script::Chinese => chinese_merit(&folded),
         Script::Japanese if (2..=12).contains(&word.chars().count()) => Merit::Keyword(0.8),
         Script::Japanese => Merit::None,
         Script::Spaced => spaced_merit(word),
     };
-    if VAGUE_WORDS.contains(key) { Merit::Part } else { merit }
+    (merit != Merit::None).then(|| (stem(&folded), merit))
 }
 
 /// By part of speech, and by how rare the word is in ordinary Chinese.
