@@ -106,6 +106,12 @@ impl Store {
         self.blocking(call, move |engine, call| engine.attachments.outline(&id, call))
     }
 
+    /// An attached picture, made smaller if it is over the limits.
+    #[napi(catch_unwind)]
+    pub fn attachment_picture(&self, id: String, limits: Json<PictureLimits>, call: &Call) -> Reply<Picture> {
+        self.blocking(call, move |engine, call| engine.attachments.picture(&id, limits.0, call))
+    }
+
     /// A page of a file's text, or the passages that answer a query.
     #[napi(catch_unwind)]
     pub fn read_attachment(&self, request: Json<AttachmentReadRequest>, call: &Call) -> Reply<AttachmentPage> {

@@ -18,6 +18,7 @@ mod names;
 mod notes;
 mod objects;
 mod passages;
+mod picture;
 mod reading;
 mod records;
 mod text_index;
@@ -40,6 +41,7 @@ pub use messages::{Delivery, LostFile, Unsent};
 pub use notes::AttachmentPreferences;
 pub(crate) use objects::hash_file;
 pub use objects::{listed_objects, object_path};
+pub use picture::{Picture, PictureLimits};
 pub use reading::{AttachmentOutline, AttachmentPage, AttachmentPassage, AttachmentReadRequest};
 pub use records::{Attachment, AttachmentState, StoredAttachment};
 pub use uploads::UploadRequest;
@@ -98,6 +100,8 @@ pub struct Attachments {
     arrivals: arrivals::Arrivals,
     /// Held while dsh-file-fix's store is imported.
     importing: Mutex<()>,
+    /// Held while a picture is decoded, which can take hundreds of megabytes.
+    decoding: Mutex<()>,
 }
 
 impl Attachments {
@@ -120,6 +124,7 @@ impl Attachments {
             texts: texts::Texts::new(home, reader),
             arrivals: arrivals::Arrivals::default(),
             importing: Mutex::new(()),
+            decoding: Mutex::new(()),
         }
     }
 

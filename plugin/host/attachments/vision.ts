@@ -1,5 +1,4 @@
 /** Shows pictures to models, through the host's image store and its model service. */
-import { readFile } from 'node:fs/promises'
 import type { Book } from '../../book.ts'
 import { messageOf, SourcebookError } from '../../errors.ts'
 import type { CallOptions } from '../../tool.ts'
@@ -69,21 +68,19 @@ export async function storeImage(
   })
 }
 
-/** Puts an attachment in the host's image store. */
+/** Puts an attachment in the host's image store, at a size that the store takes. */
 export async function saveImage(
   host: HostContext | undefined,
   book: Book,
   options: CallOptions,
   id: string,
 ): Promise<{ name: string; image: HostImage }> {
-  const { name, mediaType, path } = await book.withCall(options, (store, call) =>
-    store.locateAttachment(id, null, call),
+  const { maxImageDimension: maxSide = 2000, maxImageBytes: maxBytes = 3.5 * 2 ** 20 } =
+    services(host).images.imageLimits ?? {}
+  const { name, mediaType, base64 } = await book.withCall(options, (store, call) =>
+    store.attachmentPicture(id, { maxSide, maxBytes }, call),
   )
-  if (!/^image\/(png|jpeg|gif|webp)$/.test(mediaType)) {
-    const detail = `${JSON.stringify(name)} is not a PNG, JPEG, GIF or WebP image. Try read_attachment.`
-    throw new SourcebookError('NOT_AN_IMAGE', detail)
-  }
-  return { name, image: await storeImage(host, { data: await readFile(path), mediaType, name }) }
+  return { name, image: await storeImage(host, { data: Buffer.from(base64, 'base64'), mediaType, name }) }
 }
 
 /** Asks a model one question about one picture, outside any session. */
