@@ -25,7 +25,11 @@ const show = (...what) => option('show') && console.error(...what)
 const percent = (part, whole) => `${((100 * part) / whole).toFixed(2)}%`
 
 const rowsOf = (set, name) =>
-  gunzipSync(readFileSync(join(data, 'retrieval', set, `${name}.jsonl.gz`))).toString().trim().split('\n').map(JSON.parse)
+  gunzipSync(readFileSync(join(data, 'retrieval', set, `${name}.jsonl.gz`)))
+    .toString()
+    .trim()
+    .split('\n')
+    .map(JSON.parse)
 
 /** Writes a retrieval set as files of twelve paragraphs, and gives its queries. */
 const retrievalSet = (set) => (workspace) => {
@@ -60,7 +64,8 @@ async function judge(book, workspace, hits) {
       const [flagged, quoted] = [isFlagged(check), check.citations.some(({ status }) => status === 'quoted')]
       outcomes.push({ ...made, flagged, quoted })
       const findings = check.citations.map(({ citation, finding }) => `${citation} ${finding}`)
-      if (made.group === 'faithful' ? flagged || !quoted : !flagged) show(made.kind, JSON.stringify(made.answer), findings)
+      if (made.group === 'faithful' ? flagged || !quoted : !flagged)
+        show(made.kind, JSON.stringify(made.answer), findings)
     }
   }
   return outcomes
@@ -69,7 +74,11 @@ async function judge(book, workspace, hits) {
 /** An answer with a quotation from each of twenty hits. */
 const twentyCitations = (hits, spoil = (words) => words) =>
   hits
-    .flatMap((hit) => sentencesOf(hit).slice(0, 1).map(({ words, line }) => `- 「${spoil(words)}」 (${hit.path}:${line})`))
+    .flatMap((hit) =>
+      sentencesOf(hit)
+        .slice(0, 1)
+        .map(({ words, line }) => `- 「${spoil(words)}」 (${hit.path}:${line})`),
+    )
     .slice(0, 20)
     .join('\n')
 
@@ -114,7 +123,8 @@ for (const [corpus, write] of Object.entries(CORPORA)) {
 
 function rates(name, some) {
   const of = (group) => some.filter((outcome) => outcome.group === group)
-  const share = (group, key) => `${percent(of(group).filter((one) => one[key]).length, of(group).length)} of ${of(group).length}`
+  const share = (group, key) =>
+    `${percent(of(group).filter((one) => one[key]).length, of(group).length)} of ${of(group).length}`
   return {
     corpus: name,
     'faithful flagged (target 0)': of('faithful').filter(({ flagged }) => flagged).length,
@@ -152,7 +162,8 @@ async function throughHost(turns) {
     const session = await host.newSession()
     await host.callTool(session, 'kb_add', { path: '.' })
     await host.callTool(session, 'kb_search', { query, limit: 25 })
-    const search = async () => (await fetch(`${host.api}/search?${new URLSearchParams({ q: query, limit: 25, sessionId: session })}`)).json()
+    const search = async () =>
+      (await fetch(`${host.api}/search?${new URLSearchParams({ q: query, limit: 25, sessionId: session })}`)).json()
     const text = `${twentyCitations((await search()).hits)}\n\nSee also (invented.md:3).`
     for (let turn = 0; turn < turns; turn++) await host.turn(session, 'Go on.', [{ text }])
     const post = (count) => async () => {

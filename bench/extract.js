@@ -56,7 +56,10 @@ async function articleScore(extractText) {
   const [precisions, recalls] = [[], []]
   for (const article of articles) {
     const [want, got] = [shingles(article.articleBody), shingles(await extractText(article))]
-    const shared = [...got.counts].reduce((sum, [run, found]) => sum + Math.min(found.length, want.counts.get(run)?.length ?? 0), 0)
+    const shared = [...got.counts].reduce(
+      (sum, [run, found]) => sum + Math.min(found.length, want.counts.get(run)?.length ?? 0),
+      0,
+    )
     if (got.total) precisions.push(shared / got.total)
     if (want.total) recalls.push(shared / want.total)
   }
@@ -69,7 +72,10 @@ async function isRight(file) {
   const fold = (text) => text.normalize('NFKC').replace(/[\s\p{Cf}*_`\\|#~[\]>]/gu, '')
   const result = await ours(file).catch((error) => error)
   if (result.code) return result.code.toLowerCase().replaceAll('_', '-') === file.refusal
-  return !file.refusal && file.phrases.every(({ text, page }) => fold(page ? pageTexts(result)[page - 1] : result.text).includes(fold(text)))
+  return (
+    !file.refusal &&
+    file.phrases.every(({ text, page }) => fold(page ? pageTexts(result)[page - 1] : result.text).includes(fold(text)))
+  )
 }
 
 const first = await timed(() => ours(articles[0]))
@@ -82,9 +88,17 @@ table('Labelled documents', [{ 'read or rightly refused': right, target: documen
 
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index))
 const SENTENCE = 'The billing database moved to its new home in September, and no customer noticed'
-const longPdf = (pages) => [{ bytes: pdf(times(pages, (page) => times(45, (line) => drawText(`${SENTENCE} ${page}`, 50, 750 - 15 * line)).join(''))) }]
+const longPdf = (pages) => [
+  {
+    bytes: pdf(
+      times(pages, (page) => times(45, (line) => drawText(`${SENTENCE} ${page}`, 50, 750 - 15 * line)).join('')),
+    ),
+  },
+]
 const longDocx = (count) => [{ bytes: docx(times(count, (index) => paragraph(`${SENTENCE} ${index}.`)).join('')) }]
-const longXlsx = (rows) => [{ bytes: xlsx({ Log: times(rows, (row) => [row, `item ${row}`, [46082, 14], [row / 7, '0.00'], SENTENCE]) }) }]
+const longXlsx = (rows) => [
+  { bytes: xlsx({ Log: times(rows, (row) => [row, `item ${row}`, [46082, 14], [row / 7, '0.00'], SENTENCE]) }) },
+]
 const labelled = (extension) => documents.filter(({ name, refusal }) => name.endsWith(extension) && !refusal)
 const PEERS = {
   html: ['Readability, linkedom, turndown', (file) => turndown.turndown(readability(file)?.content ?? ''), 5],

@@ -23,7 +23,9 @@ const research = (args) => book.call('verified_research', { query: 'benchmark', 
 const median = (values) => percentile(values, 0.5)
 
 function readClaims(file) {
-  const [, ...rows] = readFileSync(new URL(`data/${file}`, import.meta.url), 'utf8').trim().split('\n')
+  const [, ...rows] = readFileSync(new URL(`data/${file}`, import.meta.url), 'utf8')
+    .trim()
+    .split('\n')
   return rows.map((row) => row.split('\t')).map(([page, label, query, phrases]) => ({ page, label, query, phrases }))
 }
 
@@ -107,7 +109,9 @@ async function largePages() {
       const [runs, stalls] = [[], []]
       for (let round = 0; round < 5; round++) {
         web.sites[url] = { type: 'text/html; charset=utf-8', body: Buffer.from(`<p>${round}</p>${sections.join('')}`) }
-        stalls.push(await longestStall(async () => runs.push(await timed(() => research({ seed_urls: [url], claims })))))
+        stalls.push(
+          await longestStall(async () => runs.push(await timed(() => research({ seed_urls: [url], claims })))),
+        )
         if (!runs[round].value.allClaimsCovered) throw new Error(`a claim on ${url} stayed open`)
       }
       rows.push({
@@ -130,7 +134,11 @@ async function openLanes() {
       for (const url of urls) web.sites[url] = { body: '<p>Nothing of use is here.</p>', delayMs: 50 }
       return urls.map((url) => ({ url, title: 'A page' }))
     }
-    const lanes = [1, 2, 3, 4].map((n) => ({ query: `lane ${n}`, gap_query: `gap ${n}`, required_claims: ['Acme price'] }))
+    const lanes = [1, 2, 3, 4].map((n) => ({
+      query: `lane ${n}`,
+      gap_query: `gap ${n}`,
+      required_claims: ['Acme price'],
+    }))
     const runs = []
     for (let round = 0; round < 5; round++) runs.push(await timed(() => research({ lanes })))
     rows.push({

@@ -4,7 +4,6 @@ import { resolve } from 'node:path'
 import type { Attachment, Document } from '#native'
 import { attach } from './attach.ts'
 import { Book } from './book.ts'
-import type { ConfigInput } from './config/index.ts'
 import { extract } from './extract.ts'
 
 export type { Attachment, Document }
@@ -30,7 +29,7 @@ export interface SourcebookOptions {
   /** The folder that relative paths start from, and that imports must stay inside. Defaults to the current one. */
   workspace?: string
   /** The same groups and keys as the plugin's configuration. */
-  config?: ConfigInput
+  config?: Partial<Record<'search' | 'knowledge' | 'attachments' | 'citations', Record<string, unknown>>>
 }
 
 /** An open book, which counts as one session. */

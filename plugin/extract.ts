@@ -27,7 +27,12 @@ function asBytes(input: unknown): Uint8Array {
   throw new SourcebookError('INVALID_ARGS', 'extract takes the bytes of a file. Pass a Buffer or a Uint8Array.')
 }
 
-export async function extract(book: Book, input: unknown, hints: ExtractHints, options: CallOptions): Promise<Document> {
+export async function extract(
+  book: Book,
+  input: unknown,
+  hints: ExtractHints,
+  options: CallOptions,
+): Promise<Document> {
   const bytes = asBytes(input)
   const { html, ...known } = parseArguments(hintsSchema, hints)
   const request = { ...known, html: html ?? (known.url ? 'main' : 'whole'), keepLineEndings: false }

@@ -50,4 +50,12 @@ writeFileSync(join(ROOT, 'lib/bundled.json'), JSON.stringify([...new Set(package
 
 // The library's types stand alone, so only its own file is needed.
 const declarations = ['--declaration', '--emitDeclarationOnly', '--noCheck', '--noResolve', '--ignoreConfig']
-run(process.execPath, ['node_modules/typescript/bin/tsc', 'plugin/api.ts', ...declarations, '--rootDir', 'plugin', '--outDir', 'lib/types'])
+run(process.execPath, [
+  'node_modules/typescript/bin/tsc',
+  'plugin/api.ts',
+  ...declarations,
+  '--rootDir',
+  'plugin',
+  '--outDir',
+  'lib/types',
+])

@@ -35,7 +35,16 @@ test('Excel: every sheet by name, with cells as shown and blanks blank', async (
         ['007', [46082, 14], null],
       ],
       Empty: [],
-      Formats: [[0.1 + 0.2, [0.256, '0.0%'], [-1234.5, '#,##0.00;(#,##0.00)'], [46082, 'yyyy"年"m"月"d"日"'], [0.75, 20], 13812345678]],
+      Formats: [
+        [
+          0.1 + 0.2,
+          [0.256, '0.0%'],
+          [-1234.5, '#,##0.00;(#,##0.00)'],
+          [46082, 'yyyy"年"m"月"d"日"'],
+          [0.75, 20],
+          13812345678,
+        ],
+      ],
     }),
   )
   expect(document.pages.map(({ name }) => name)).toEqual(['数据', 'Empty', 'Formats'])
@@ -47,7 +56,9 @@ test('Excel: every sheet by name, with cells as shown and blanks blank', async (
 })
 
 test('Excel: 100,000 rows are all read', async () => {
-  const { text, warnings } = await read(xlsx({ Log: Array.from({ length: 100_000 }, (_, index) => [index, `row ${index}`]) }))
+  const { text, warnings } = await read(
+    xlsx({ Log: Array.from({ length: 100_000 }, (_, index) => [index, `row ${index}`]) }),
+  )
   expect(text.match(/\| row \d+ \|$/gm)).toHaveLength(100_000)
   expect(warnings).toEqual([])
 })
@@ -61,7 +72,11 @@ test('PowerPoint: notes, grouped shapes and chart data, each on its slide', asyn
     ]),
   )
   expect(document.pageUnit).toBe('slide')
-  expect(pageTexts(document)).toEqual(['## 路线图\n\nNotes: Speak slowly', '', 'grouped\n\nCategories: East, West\n\nSales: 19.2, 21.4'])
+  expect(pageTexts(document)).toEqual([
+    '## 路线图\n\nNotes: Speak slowly',
+    '',
+    'grouped\n\nCategories: East, West\n\nSales: 19.2, 21.4',
+  ])
 })
 
 test('EPUB: chapters in the order of the spine', async () => {
@@ -73,7 +88,12 @@ test('OpenDocument: repeated cells are spelled out, and padding is not', async (
   const rows =
     '<table-row><table-cell number-columns-repeated="2"><p>a<s/>b</p></table-cell><table-cell number-columns-repeated="999"/></table-row>' +
     '<table-row number-rows-repeated="1048000"><table-cell/></table-row>'
-  const { text } = await read(zip({ 'META-INF/manifest.xml': '<manifest/>', 'content.xml': `<spreadsheet><table name="表">${rows}</table></spreadsheet>` }))
+  const { text } = await read(
+    zip({
+      'META-INF/manifest.xml': '<manifest/>',
+      'content.xml': `<spreadsheet><table name="表">${rows}</table></spreadsheet>`,
+    }),
+  )
   expect(text).toBe('## 表\n\n| a b | a b |\n| --- | --- |\n')
 })
 

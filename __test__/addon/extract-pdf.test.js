@@ -22,12 +22,16 @@ describe('characters', () => {
   })
 
   test('radicals and ligatures become what they look like', async () => {
-    expect(await textOf(show('Mapped', '00010002000300040005'), { mapped: '\u2F42件\u2ED3度\uFB01' })).toBe('文件长度fi')
+    expect(await textOf(show('Mapped', '00010002000300040005'), { mapped: '\u2F42件\u2ED3度\uFB01' })).toBe(
+      '文件长度fi',
+    )
   })
 
   test('spaces appear between words, and not between Chinese characters', async () => {
     expect(await textOf('BT 72 720 Td /Latin 12 Tf [(ker)20(ned)-280(words)] TJ ET')).toBe('kerned words')
-    expect(await textOf(`BT 5 Tc ET ${drawText('放假通知')}${drawText('SPACED OUT', 72, 600)}`)).toBe('放假通知\n\nSPACED OUT')
+    expect(await textOf(`BT 5 Tc ET ${drawText('放假通知')}${drawText('SPACED OUT', 72, 600)}`)).toBe(
+      '放假通知\n\nSPACED OUT',
+    )
     expect(await textOf(drawText('放\u3000假\u3000通\u3000知'))).toBe('放假通知')
   })
 
@@ -41,18 +45,38 @@ describe('characters', () => {
 })
 
 describe('layout', () => {
-  const left = column(['The left column begins with this line and', 'carries on to a second line of equal effi-', 'ciency, and then it ends on the third line.'], 50)
-  const right = column(['The right column starts over here and it', 'also runs on for a second line before it', 'comes to rest on its own last line too.'], 320)
+  const left = column(
+    [
+      'The left column begins with this line and',
+      'carries on to a second line of equal effi-',
+      'ciency, and then it ends on the third line.',
+    ],
+    50,
+  )
+  const right = column(
+    [
+      'The right column starts over here and it',
+      'also runs on for a second line before it',
+      'comes to rest on its own last line too.',
+    ],
+    320,
+  )
 
   test.each([
     ['in order', [...left, ...right]],
     ['right first', [...right, ...left]],
     ['line by line', left.flatMap((line, index) => [line, right[index]])],
   ])('columns drawn %s are read in order', async (_, lines) => {
-    expect(await textOf(lines.join(''))).toMatch(/^The left .* equal efficiency, .* third line\.\n\nThe right .* line too\.$/)
+    expect(await textOf(lines.join(''))).toMatch(
+      /^The left .* equal efficiency, .* third line\.\n\nThe right .* line too\.$/,
+    )
   })
 
-  const columns = [column(['Name', 'Bolt', 'Nut'], 50, 18), column(['Size', 'M4', 'M6'], 200, 18), column(['Count', '10', '20'], 320, 18)]
+  const columns = [
+    column(['Name', 'Bolt', 'Nut'], 50, 18),
+    column(['Size', 'M4', 'M6'], 200, 18),
+    column(['Count', '10', '20'], 320, 18),
+  ]
   const table = '| Name | Size | Count |\n| --- | --- | --- |\n| Bolt | M4 | 10 |\n| Nut | M6 | 20 |'
 
   test('a table without borders has a line per row, however it was drawn', async () => {
@@ -63,9 +87,18 @@ describe('layout', () => {
   })
 
   test('borders decide the cells where there are any', async () => {
-    const borders = '45 715 m 400 715 l 45 695 m 400 695 l 45 660 m 400 660 l 45 715 m 45 660 l 190 715 m 190 660 l 400 715 m 400 660 l S\n'
-    const cells = [drawText('Item', 50, 700), drawText('Note', 195, 700), drawText('Bolt', 50, 675), drawText('wraps onto', 195, 682), drawText('two lines', 195, 668)]
-    expect(await textOf(borders + cells.join(''))).toBe('| Item | Note |\n| --- | --- |\n| Bolt | wraps onto two lines |')
+    const borders =
+      '45 715 m 400 715 l 45 695 m 400 695 l 45 660 m 400 660 l 45 715 m 45 660 l 190 715 m 190 660 l 400 715 m 400 660 l S\n'
+    const cells = [
+      drawText('Item', 50, 700),
+      drawText('Note', 195, 700),
+      drawText('Bolt', 50, 675),
+      drawText('wraps onto', 195, 682),
+      drawText('two lines', 195, 668),
+    ]
+    expect(await textOf(borders + cells.join(''))).toBe(
+      '| Item | Note |\n| --- | --- |\n| Bolt | wraps onto two lines |',
+    )
   })
 })
 

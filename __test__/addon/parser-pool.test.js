@@ -31,8 +31,13 @@ test('a file that takes too long fails alone', async () => {
 })
 
 test('a file that is nested absurdly is read or refused, and the next is read', async () => {
-  const nested = docx(`${'<w:tbl><w:tr><w:tc>'.repeat(50_000)}${paragraph('deep')}${'</w:tc></w:tr></w:tbl>'.repeat(50_000)}`)
-  const outcome = await read(nested).then(({ text, warnings }) => text + warnings, ({ code }) => code)
+  const nested = docx(
+    `${'<w:tbl><w:tr><w:tc>'.repeat(50_000)}${paragraph('deep')}${'</w:tc></w:tr></w:tbl>'.repeat(50_000)}`,
+  )
+  const outcome = await read(nested).then(
+    ({ text, warnings }) => text + warnings,
+    ({ code }) => code,
+  )
   expect(outcome).toMatch(/deep|could not be read|DAMAGED|TOO_LARGE/)
   await readsGoodFile()
 })
@@ -64,7 +69,8 @@ function about(pid, file) {
   }
 }
 
-const childrenOf = (pid) => readdirSync(`/proc/${pid}/task`).flatMap((task) => about(pid, `task/${task}/children`).match(/\d+/g) ?? [])
+const childrenOf = (pid) =>
+  readdirSync(`/proc/${pid}/task`).flatMap((task) => about(pid, `task/${task}/children`).match(/\d+/g) ?? [])
 const parsersOf = (pid) => childrenOf(pid).filter((child) => about(child, 'cmdline').includes('parser.js'))
 const onLinux = process.platform === 'linux' ? describe : describe.skip
 

@@ -18,6 +18,8 @@ test('no class is defined by two folders, whose styles would then mix', () => {
     return Array.from(rules, ([, name]) => ({ name, folder: dirname(sheet) }))
   })
   expect(definitions.filter(({ name }) => !name.startsWith('sb-'))).toEqual([])
-  const clashes = definitions.filter((one) => definitions.some(({ name, folder }) => name === one.name && folder !== one.folder))
+  const clashes = definitions.filter((one) =>
+    definitions.some(({ name, folder }) => name === one.name && folder !== one.folder),
+  )
   expect(clashes).toEqual([])
 })

@@ -7,20 +7,33 @@ import { json, startWeb } from '../support/web.js'
 
 const PAGE = 'https://acme.example/pricing'
 const FEED = 'https://acme.example/releases.json'
-const feed = { source_url: FEED, allowed_domains: ['acme.example'], array_pointer: '', project: [{ name: 'v', pointer: '/v' }] }
+const feed = {
+  source_url: FEED,
+  allowed_domains: ['acme.example'],
+  array_pointer: '',
+  project: [{ name: 'v', pointer: '/v' }],
+}
 
 /** Each call, with a piece of the text that the model must be shown. */
 const CALLS = [
   ['verified_search', { query: 'Acme Pro price' }, '$20 per month'],
   ['verified_research', { query: 'Acme Pro price', claims: ['Acme Pro costs $20 per month'] }, '$20 per month'],
-  ['verified_json_selection', { ...feed, filter: { pointer: '/day', lte: '2026-02-01' }, max: { pointer: '/day' } }, 'first'],
-  ['verified_json_numeric_extrema', { ...feed, extreme: { pointer: '/size', direction: 'max', ties: 'all' } }, 'second'],
+  [
+    'verified_json_selection',
+    { ...feed, filter: { pointer: '/day', lte: '2026-02-01' }, max: { pointer: '/day' } },
+    'first',
+  ],
+  [
+    'verified_json_numeric_extrema',
+    { ...feed, extreme: { pointer: '/size', direction: 'max', ties: 'all' } },
+    'second',
+  ],
   ['verified_json_projection', feed, 'second'],
   ['kb_add', { path: 'deploy.md' }, 'deploy.md'],
   ['kb_add_url', { url: PAGE }, `url:${PAGE}`],
   ['kb_search', { query: 'port' }, '8443'],
   ['kb_read', { path: 'deploy.md' }, '8443'],
-  ['kb_remember', { title: 'Port clash', problem: 'Taken', solution: 'Move it' }, 'Port clash'],
+  ['kb_remember', { title: 'Port clash', problem: 'Taken', solution: 'Move it' }, 'Recorded as experience:'],
   ['kb_experiences', {}, 'Port clash'],
   ['kb_list', {}, 'deploy.md'],
   ['kb_stats', {}, 'sourcebook.sqlite'],
@@ -38,7 +51,10 @@ let web
 beforeAll(async () => {
   web = await startWeb({
     [PAGE]: '<title>Pricing</title><p>Acme Pro costs $20 per month.</p>',
-    [FEED]: json([{ v: 'first', day: '2026-01-05', size: 1 }, { v: 'second', day: '2026-03-05', size: 2 }]),
+    [FEED]: json([
+      { v: 'first', day: '2026-01-05', size: 1 },
+      { v: 'second', day: '2026-03-05', size: 2 },
+    ]),
   })
   web.search = () => [{ url: PAGE, title: 'Pricing', excerpt: 'Acme Pro costs $20 per month.' }]
 })
@@ -61,6 +77,12 @@ describe.each(LATER_HOSTS)('on the tool registry of DSH %s', (version) => {
 
   test.each(CALLS.map(([name, , text], index) => [name, text, index]))('%s runs', (name, text, index) => {
     expect(run.results[index]).toEqual({ name, isError: false, text: expect.stringContaining(text) })
+  })
+
+  test("the notice of a message's files has the source that this log format takes", () => {
+    const producer =
+      version === '0.1.5' ? { kind: 'plugin', plugin: 'dsh-sourcebook' } : { kind: 'plugin:dsh-sourcebook' }
+    expect(run.notice.source).toEqual({ ...producer, form: 'notice', summary: '📎 2 · minutes.txt, square.png' })
   })
 
   test('wrong arguments and web_search are refused', () => {

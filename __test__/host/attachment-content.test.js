@@ -66,6 +66,13 @@ describe('pictures', () => {
     expect(imagesIn(host.model.requests.at(-1))).toEqual([picture, picture])
   })
 
+  test("a picture over the host's limits is shown smaller", async () => {
+    const session = await sessionWith('seer')
+    await upload(host, session, 'screen.png', makePng(4000, 100))
+    const [shown] = imagesIn(await host.turn(session, 'Look'))
+    expect([shown.readUInt32BE(16), shown.readUInt32BE(20)]).toEqual([2000, 50])
+  })
+
   test('a model that cannot see is sent no picture, and asks one that can', async () => {
     const session = await sessionWith('deepseek-v4-flash')
     const args = { attachment_id: (await upload(host, session, 'chart.png', picture)).attachmentId }

@@ -53,10 +53,16 @@ const LIMITS = {
       throw new Error(files[0].reason)
     },
   ],
-  'bytes to extract': [/TOO_LARGE/, ({ book }) => book.extract.bind(null, Buffer.alloc(257 * MB, PDF_START), { name: 'a.pdf' })],
+  'bytes to extract': [
+    /TOO_LARGE/,
+    ({ book }) => book.extract.bind(null, Buffer.alloc(257 * MB, PDF_START), { name: 'a.pdf' }),
+  ],
   'hits of a search': [/INVALID_ARGS/, tool('kb_search', { query: 'a', limit: 51 })],
   'alternative wordings': [/INVALID_ARGS/, tool('kb_search', { query: 'a', alternatives: Array(9).fill('b') })],
-  'text of an experience': [/INVALID_ARGS/, tool('kb_remember', { title: 't', problem: 'p', solution: 's'.repeat(MB) })],
+  'text of an experience': [
+    /INVALID_ARGS/,
+    tool('kb_remember', { title: 't', problem: 'p', solution: 's'.repeat(MB) }),
+  ],
   'answer to check': [/INVALID_ARGS|TOO_LARGE/, tool('check_citations', { answer: '"a" b.md:1 '.repeat(MB) })],
   'export to import': [
     /TOO_LARGE/,
@@ -71,7 +77,10 @@ const LIMITS = {
   'uploaded file': [/TOO_LARGE/, (place) => batch(place, 1, 50 * MB + 1)],
   'files of a batch': [/TOO_MANY/, (place) => batch(place, 21, 1)],
   'bytes of a batch': [/TOO_LARGE/, (place) => batch(place, 5, 45 * MB)],
-  'allowed domains': [/INVALID/, () => async () => normalizeDomains(Array.from({ length: 21 }, (_, n) => `a${n}.example`))],
+  'allowed domains': [
+    /INVALID/,
+    () => async () => normalizeDomains(Array.from({ length: 21 }, (_, n) => `a${n}.example`)),
+  ],
   'search query': [/INVALID/, tool('verified_search', { query: 'a'.repeat(MB) })],
   'length of a URL': [/URL_ERROR|INVALID_ARGS/, tool('kb_add_url', { url: `https://site.example/${'a'.repeat(MB)}` })],
   redirects: [/REDIRECT/, (place) => clip(place, redirect('https://site.example/'))],
@@ -117,7 +126,10 @@ export async function limits({ withinMs = Infinity }) {
     const held = code.test(outcome.refusal) && outcome.megabytes < MEMORY_CAP && outcome.ms < withinMs
     outcomes.push({ name, held, ...outcome })
   }
-  assert.deepEqual(outcomes.filter(({ held }) => !held), [])
+  assert.deepEqual(
+    outcomes.filter(({ held }) => !held),
+    [],
+  )
   const worst = (key, unit) => {
     const [first] = outcomes.toSorted((a, b) => b[key] - a[key])
     return `${Math.round(first[key])} ${unit} (${first.name})`

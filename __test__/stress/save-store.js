@@ -45,7 +45,11 @@ function versionOf(path) {
   const database = new DatabaseSync(path)
   const tables = database.prepare("SELECT name FROM pragma_table_list WHERE type = 'table'").all()
   const isEmpty = ({ name }) => !name.startsWith('sqlite_') && !database.prepare(`SELECT 1 FROM ${name}`).get()
-  assert.deepEqual(tables.filter(isEmpty).map(({ name }) => name), [], 'give these tables something to hold')
+  assert.deepEqual(
+    tables.filter(isEmpty).map(({ name }) => name),
+    [],
+    'give these tables something to hold',
+  )
   database.close()
   return readFileSync(path).readInt32BE(60)
 }

@@ -30,7 +30,8 @@ test('the present format has a saved store', async () => {
 
 describe.each(readdirSync(STORES))('the store of format %s', (version) => {
   const place = newPlace()
-  const call = (tool, args = {}, session = 'reader') => run(place, 'call', tool, JSON.stringify(args), '--session', session)
+  const call = (tool, args = {}, session = 'reader') =>
+    run(place, 'call', tool, JSON.stringify(args), '--session', session)
   const hits = async (query, kind) => (await call('kb_search', { query, kind })).hits
   beforeAll(() => cpSync(join(STORES, version), join(place.home, 'sourcebook'), { recursive: true }))
   afterAll(place.remove)
@@ -40,9 +41,13 @@ describe.each(readdirSync(STORES))('the store of format %s', (version) => {
   })
 
   test('finds its files, with their lines and pages, and its clip', async () => {
-    expect(await hits('监听', 'doc')).toMatchObject([{ title: '部署', endLine: 3, text: expect.stringContaining('8731') }])
+    expect(await hits('监听', 'doc')).toMatchObject([
+      { title: '部署', endLine: 3, text: expect.stringContaining('8731') },
+    ])
     expect(await hits('flamingo')).toMatchObject([{ page: 2 }])
-    expect(await hits('pelican')).toMatchObject([{ kind: 'web', path: 'url:https://docs.example/guide', title: 'Guide' }])
+    expect(await hits('pelican')).toMatchObject([
+      { kind: 'web', path: 'url:https://docs.example/guide', title: 'Guide' },
+    ])
     expect(await hits('platypus walrus')).toEqual([])
   })
 

@@ -8,7 +8,17 @@ export function zip(files) {
   for (const [path, content] of Object.entries(files)) {
     const [name, bytes] = [Buffer.from(path), Buffer.from(content)]
     const packed = deflateRawSync(bytes, { level: 1 })
-    const fields = pack([2, 20], [2, 0x800], [2, 8], [4, 0x210000], [4, crc32(bytes)], [4, packed.length], [4, bytes.length], [2, name.length], [2, 0])
+    const fields = pack(
+      [2, 20],
+      [2, 0x800],
+      [2, 8],
+      [4, 0x210000],
+      [4, crc32(bytes)],
+      [4, packed.length],
+      [4, bytes.length],
+      [2, name.length],
+      [2, 0],
+    )
     entries.push(Buffer.concat([Buffer.from('PK\x03\x04'), fields, name, packed]))
     directory.push(Buffer.concat([Buffer.from('PK\x01\x02\x14\0'), fields, Buffer.alloc(10), pack([4, offset]), name]))
     offset += entries.at(-1).length
@@ -42,7 +52,9 @@ const utf16 = (text) => Buffer.from(text, 'utf16le').swap16().toString('hex')
 
 /** Instructions that draw `text` in 12-point type. It may be Latin or Chinese. */
 export function drawText(text, x = 72, y = 720) {
-  const shown = /^[ -~]*$/.test(text) ? `/Latin 12 Tf (${text.replace(/[()\\]/g, '\\$&')})` : `/Ucs 12 Tf <${utf16(text)}>`
+  const shown = /^[ -~]*$/.test(text)
+    ? `/Latin 12 Tf (${text.replace(/[()\\]/g, '\\$&')})`
+    : `/Ucs 12 Tf <${utf16(text)}>`
   return `BT ${x} ${y} Td ${shown} Tj ET\n`
 }
 
@@ -63,7 +75,9 @@ export function pdf(pages, { mapped = '', trailer = '' } = {}) {
     '<</Type/Catalog/Pages 2 0 R>>',
     `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, index) => `${6 + 2 * index} 0 R`).join(' ')}]>>`,
     `<</Font<<${fonts}>>/XObject<</Picture 5 0 R>>>>`,
-    stream(`begincmap 1 begincodespacerange<0000><FFFF>endcodespacerange ${pairs.length} beginbfchar${pairs.join('')}endbfchar endcmap`),
+    stream(
+      `begincmap 1 begincodespacerange<0000><FFFF>endcodespacerange ${pairs.length} beginbfchar${pairs.join('')}endbfchar endcmap`,
+    ),
     stream('\0', '/Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8'),
     ...pages.flatMap((content, index) => [
       `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources 3 0 R/Contents ${7 + 2 * index} 0 R>>`,
@@ -111,7 +125,8 @@ function officePackage(main, type, parts) {
 }
 
 /** A Word paragraph. */
-export const paragraph = (text, properties = '') => `<w:p><w:pPr>${properties}</w:pPr><w:r><w:t>${text}</w:t></w:r></w:p>`
+export const paragraph = (text, properties = '') =>
+  `<w:p><w:pPr>${properties}</w:pPr><w:r><w:t>${text}</w:t></w:r></w:p>`
 
 /** A Word document whose body is the given XML. */
 export const docx = (body) =>
@@ -130,18 +145,26 @@ export function xlsx(sheets) {
     if (!formats.includes(format)) formats.push(format)
     return `<c ${place} s="${formats.indexOf(format)}"><v>${number}</v></c>`
   }
-  const row = (cells, index) => `<row r="${index + 1}">${cells.map((value, column) => cell(value, index, column)).join('')}</row>`
+  const row = (cells, index) =>
+    `<row r="${index + 1}">${cells.map((value, column) => cell(value, index, column)).join('')}</row>`
   const parts = Object.values(sheets).map((rows, index) => [
     `xl/worksheets/sheet${index}.xml`,
     root('worksheet', `<sheetData>${rows.map(row).join('')}</sheetData>`),
   ])
-  const names = Object.keys(sheets).map((name, index) => `<sheet name="${name}" sheetId="${index + 1}" r:id="r${index}"/>`)
+  const names = Object.keys(sheets).map(
+    (name, index) => `<sheet name="${name}" sheetId="${index + 1}" r:id="r${index}"/>`,
+  )
   const id = (format, index) => (typeof format === 'number' ? format : 164 + index)
-  const codes = formats.map((format, index) => (typeof format === 'number' ? '' : `<numFmt numFmtId="${id(format, index)}" formatCode='${format}'/>`))
+  const codes = formats.map((format, index) =>
+    typeof format === 'number' ? '' : `<numFmt numFmtId="${id(format, index)}" formatCode='${format}'/>`,
+  )
   const styles = formats.map((format, index) => `<xf numFmtId="${id(format, index)}"/>`)
   return officePackage('xl/workbook.xml', 'spreadsheetml.sheet', {
     'xl/workbook.xml': root('workbook', `<sheets>${names.join('')}</sheets>`),
-    'xl/_rels/workbook.xml.rels': relationships([...parts.map(([path]) => ['worksheet', path.slice(3)]), ['styles', 'styles.xml']]),
+    'xl/_rels/workbook.xml.rels': relationships([
+      ...parts.map(([path]) => ['worksheet', path.slice(3)]),
+      ['styles', 'styles.xml'],
+    ]),
     'xl/styles.xml': root('styleSheet', `<numFmts>${codes.join('')}</numFmts><cellXfs>${styles.join('')}</cellXfs>`),
     ...Object.fromEntries(parts),
   })
@@ -159,9 +182,21 @@ export function pptx(slides) {
   const frame = `<p:graphicFrame><a:graphic><a:graphicData uri="${SCHEMAS}/drawingml/2006/chart"><c:chart r:id="r1"/></a:graphicData></a:graphic></p:graphicFrame>`
   const parts = slides.flatMap(({ shapes = '', notes = '', chart }, index) => [
     [`ppt/slides/slide${index}.xml`, tree('p:sld', shapes + (chart ? frame : ''))],
-    [`ppt/slides/_rels/slide${index}.xml.rels`, relationships([['notesSlide', `../notesSlides/notes${index}.xml`], ['chart', `../charts/chart${index}.xml`]])],
+    [
+      `ppt/slides/_rels/slide${index}.xml.rels`,
+      relationships([
+        ['notesSlide', `../notesSlides/notes${index}.xml`],
+        ['chart', `../charts/chart${index}.xml`],
+      ]),
+    ],
     [`ppt/notesSlides/notes${index}.xml`, tree('p:notes', shape(notes, 'body'))],
-    [`ppt/charts/chart${index}.xml`, root('c:chartSpace', `<c:ser><c:tx><c:v>Sales</c:v></c:tx><c:cat>${points(Object.keys(chart ?? {}))}</c:cat><c:val>${points(Object.values(chart ?? {}))}</c:val></c:ser>`)],
+    [
+      `ppt/charts/chart${index}.xml`,
+      root(
+        'c:chartSpace',
+        `<c:ser><c:tx><c:v>Sales</c:v></c:tx><c:cat>${points(Object.keys(chart ?? {}))}</c:cat><c:val>${points(Object.values(chart ?? {}))}</c:val></c:ser>`,
+      ),
+    ],
   ])
   const ids = slides.map((_, index) => `<p:sldId id="${256 + index}" r:id="r${index}"/>`)
   return officePackage('ppt/presentation.xml', 'presentationml.presentation', {
@@ -179,7 +214,12 @@ export function epub(title, chapters, extra = {}) {
     mimetype: 'application/epub+zip',
     'META-INF/container.xml': '<container><rootfiles><rootfile full-path="book/index.opf"/></rootfiles></container>',
     'book/index.opf': `<package><metadata><dc:title>${title}</dc:title></metadata><manifest>${items.toReversed().join('')}</manifest><spine>${spine.join('')}</spine></package>`,
-    ...Object.fromEntries(chapters.map((body, index) => [`text/part ${index}.xhtml`, `<html><head><title/></head><body>${body}</body></html>`])),
+    ...Object.fromEntries(
+      chapters.map((body, index) => [
+        `text/part ${index}.xhtml`,
+        `<html><head><title/></head><body>${body}</body></html>`,
+      ]),
+    ),
     ...extra,
   })
 }
@@ -187,5 +227,10 @@ export function epub(title, chapters, extra = {}) {
 /** The text of each page, slide or sheet of what `extract` gave. */
 export function pageTexts({ text, pages }) {
   const lines = text.split('\n')
-  return pages.map(({ startLine }, index) => lines.slice(startLine - 1, (pages[index + 1]?.startLine ?? Infinity) - 1).join('\n').trim())
+  return pages.map(({ startLine }, index) =>
+    lines
+      .slice(startLine - 1, (pages[index + 1]?.startLine ?? Infinity) - 1)
+      .join('\n')
+      .trim(),
+  )
 }

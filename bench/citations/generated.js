@@ -50,7 +50,9 @@ export function sentencesOf({ text, startLine }) {
     const sentences = line.replace(/^[\s>*+-]*(\d+\. )?/, '').split(/(?<=[。！？])|(?<=[.!?]) (?=[A-Z])/)
     const isProse = (words) => words.match(/\p{Script=Han}/gu)?.length >= 12 || words.match(/[a-z]+ /g)?.length >= 8
     const whole = sentences.map((words) => words.trim()).filter((words) => /[。！？.!?]$/.test(words))
-    return whole.filter((words) => isProse(words) && words.length < 400).map((words) => ({ words, line: startLine + index }))
+    return whole
+      .filter((words) => isProse(words) && words.length < 400)
+      .map((words) => ({ words, line: startLine + index }))
   })
 }
 
@@ -69,7 +71,9 @@ export const FAITHFUL = {
   'without Markdown': (words) => words.replace(/(?<!!)\[([^\]]*)\]\([^()]*\/[^()]*\)/g, '$1').replace(/\*\*|`/g, ''),
   'other spacing and width': (words) =>
     isChinese(words)
-      ? words.replace(/(?<=\p{Script=Han}) | (?=\p{Script=Han})/gu, '').replace(/[，：；]/g, (mark) => mark.normalize('NFKC'))
+      ? words
+          .replace(/(?<=\p{Script=Han}) | (?=\p{Script=Han})/gu, '')
+          .replace(/[，：；]/g, (mark) => mark.normalize('NFKC'))
       : words.replace(/ /g, '  ').replaceAll("'", '’'),
   'with an ellipsis'(words) {
     const clauses = words.split(/(?<=，|, )/)
@@ -107,7 +111,11 @@ export function* answersFor(hit, document, choose) {
   if (!sentence) return
   const { words, line } = sentence
   const { path } = hit
-  const right = () => choose.pick([{ path, first: line, last: line }, { path, first: hit.startLine, last: hit.endLine }])
+  const right = () =>
+    choose.pick([
+      { path, first: line, last: line },
+      { path, first: hit.startLine, last: hit.endLine },
+    ])
   const make = (group, kind, text, place) => ({ group, kind, answer: answerOf(text, place, choose) })
 
   for (const [kind, restyle] of Object.entries(FAITHFUL)) {
@@ -125,7 +133,11 @@ export function* answersFor(hit, document, choose) {
     yield make('wrong place', 'another line', words, { path, first: other, last: other })
   }
   const beyond = lines.length + 5 + choose.below(50)
-  yield { group: 'wrong place', kind: 'lines never shown', answer: `This is documented (${path}:${beyond}-${beyond + 3}).` }
+  yield {
+    group: 'wrong place',
+    kind: 'lines never shown',
+    answer: `This is documented (${path}:${beyond}-${beyond + 3}).`,
+  }
   yield make('invented source', 'file', words, { ...right(), path: path.replace(/[^/]+$/, 'old-$&') })
   yield make('invented source', 'URL', words, { url: `https://docs.example/${choose.below(1e6)}` })
 }

@@ -23,16 +23,17 @@ export function chunksOf(text) {
     return cuts
   })
   const chunks = []
-  for (let from = 0, to = 0; to < pieces.length; ) {
+  for (let from = 0, to = 0; to < pieces.length;) {
     let size = 0
     to = from
     do size += pieces[to++].text.length + 1
     while (to < pieces.length && size + pieces[to].text.length <= CHUNK)
     const body = pieces.slice(from, to).map((piece) => piece.text)
-    if (body.some((line) => line.trim())) chunks.push({ body: body.join('\n'), start: pieces[from].line, end: pieces[to - 1].line })
+    if (body.some((line) => line.trim()))
+      chunks.push({ body: body.join('\n'), start: pieces[from].line, end: pieces[to - 1].line })
     const room = Math.min(OVERLAP, CHUNK - (pieces[to]?.text.length ?? 0))
     let next = to
-    for (let kept = 0; next - 1 > from && (kept += pieces[next - 1].text.length + 1) <= room; ) next--
+    for (let kept = 0; next - 1 > from && (kept += pieces[next - 1].text.length + 1) <= room;) next--
     from = next
   }
   return chunks
@@ -98,7 +99,9 @@ export class Baseline {
     const merges = reading === 'generous' && patterns.length > 0
     const scores = new Map()
     if (long.length > 0) {
-      const match = this.#sql('SELECT rowid AS id, bm25(fts) AS score FROM fts WHERE fts MATCH ? ORDER BY score LIMIT ?')
+      const match = this.#sql(
+        'SELECT rowid AS id, bm25(fts) AS score FROM fts WHERE fts MATCH ? ORDER BY score LIMIT ?',
+      )
       for (const { id, score } of match.all(long.map((word) => `"${word}"`).join(' OR '), merges ? 1000 : limit)) {
         scores.set(id, -score)
       }
@@ -111,10 +114,14 @@ export class Baseline {
         for (const { id } of rows) scores.set(id, (scores.get(id) ?? 0) + rarity)
       }
     } else if (patterns.length > 0 && scores.size < limit) {
-      const scan = this.#sql(`SELECT id, ${patterns.map(() => LIKE).join(' + ')} AS n FROM chunks ORDER BY n DESC LIMIT ?`)
+      const scan = this.#sql(
+        `SELECT id, ${patterns.map(() => LIKE).join(' + ')} AS n FROM chunks ORDER BY n DESC LIMIT ?`,
+      )
       for (const { id, n } of scan.all(...patterns, limit)) if (n > 0 && !scores.has(id)) scores.set(id, -1 / n)
     }
-    const hit = this.#sql('SELECT path, title, start, end, body FROM chunks JOIN docs ON docs.id = doc WHERE chunks.id = ?')
+    const hit = this.#sql(
+      'SELECT path, title, start, end, body FROM chunks JOIN docs ON docs.id = doc WHERE chunks.id = ?',
+    )
     const best = [...scores].toSorted((a, b) => b[1] - a[1]).slice(0, limit)
     return best.map(([id, score]) => ({ ...hit.get(id), score }))
   }

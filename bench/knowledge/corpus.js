@@ -32,7 +32,7 @@ function* setFiles(data) {
 
 /** Takes from each in turn, until all are used up. */
 function* inTurn(...sources) {
-  for (let live = sources; live.length > 0; ) {
+  for (let live = sources; live.length > 0;) {
     const steps = live.map((source) => source.next())
     yield* steps.filter(({ done }) => !done).map(({ value }) => value)
     live = live.filter((_, nth) => !steps[nth].done)

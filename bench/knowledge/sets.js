@@ -5,7 +5,10 @@ import { gunzipSync } from 'node:zlib'
 
 function jsonLines(data, set, name) {
   const text = gunzipSync(readFileSync(join(data, 'retrieval', set, `${name}.jsonl.gz`))).toString()
-  return text.trim().split('\n').map((line) => JSON.parse(line))
+  return text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
 }
 
 export const queriesOf = (data, set) => jsonLines(data, set, 'queries')
@@ -21,7 +24,10 @@ export function documentsOf(data, set) {
 /** For each query's id, the grade of each relevant document's id. */
 export function gradesOf(data, set) {
   const grades = new Map()
-  for (const row of readFileSync(join(data, 'retrieval', set, 'qrels.tsv'), 'utf8').trim().split(/\r?\n/).slice(1)) {
+  for (const row of readFileSync(join(data, 'retrieval', set, 'qrels.tsv'), 'utf8')
+    .trim()
+    .split(/\r?\n/)
+    .slice(1)) {
     const [query, document, grade] = row.split('\t')
     grades.set(query, (grades.get(query) ?? new Map()).set(document, Number(grade)))
   }

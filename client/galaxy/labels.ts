@@ -90,9 +90,7 @@ export function paintLabels(easel: Easel, lit: GalaxyNode[]): void {
   if (!scene.focus) writeTopics()
 
   const least = lit.length <= FEW_PLANETS ? 0 : TITLED_RADIUS
-  const titled = lit.filter(
-    (node) => node !== scene.focus && planet(node).radius >= least && shows(planet(node)),
-  )
+  const titled = lit.filter((node) => node !== scene.focus && planet(node).radius >= least && shows(planet(node)))
   // Among many planets a title may cover a small one, or hardly any would fit.
   for (const node of titled) taken.push(boxAround([planet(node)]))
   for (const node of titled.sort((a, b) => b.radius - a.radius).slice(0, MOST_TITLES)) writeTitle(node)

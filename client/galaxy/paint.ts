@@ -78,7 +78,9 @@ function paintLink(easel: Easel, { weight, source, target }: GalaxyEdge): void {
   const focused = from === scene.focus || to === scene.focus
   const dim = scene.lit && !focused && !(scene.lit.has(source) && scene.lit.has(target))
   const strength = Math.min(1, 0.2 + weight * 1.3)
-  const alpha = focused ? 0.45 + 0.55 * strength : strength * (inner ? 0.7 : 0.26 / Math.max(1, scale)) * (dim ? DIM : 1)
+  const alpha = focused
+    ? 0.45 + 0.55 * strength
+    : strength * (inner ? 0.7 : 0.26 / Math.max(1, scale)) * (dim ? DIM : 1)
   context.strokeStyle = focused ? palette.focus : palette.link(hueOf(from.cluster ?? 0))
   context.beginPath()
   context.moveTo(a.x, a.y)

@@ -66,7 +66,12 @@ export function relatedTo(galaxy: Galaxy, { id }: GalaxyNode): { node: GalaxyNod
 }
 
 /** The shown planet nearest to `point`, if its surface is within `slack` pixels at that `scale`. */
-export function planetAt({ galaxy, hidden }: Scene, point: Point, scale: number, slack: number): GalaxyNode | undefined {
+export function planetAt(
+  { galaxy, hidden }: Scene,
+  point: Point,
+  scale: number,
+  slack: number,
+): GalaxyNode | undefined {
   let nearest: GalaxyNode | undefined
   let least = slack
   for (const node of galaxy.nodes) {

@@ -14,7 +14,10 @@ const scatter = (seed: number, extent: number): number => Math.floor((Math.abs(M
 export const Stars = memo(() => (
   <svg className="sb-stars" viewBox="0 0 1600 1000" preserveAspectRatio="xMidYMid slice" aria-hidden="true">
     {MAGNITUDES.map(([count, size, opacity]) => {
-      const dots = Array.from({ length: count }, (_, star) => `M${scatter(star + size, 1600)} ${scatter(star * 1.7 + count, 1000)}h0`)
+      const dots = Array.from(
+        { length: count },
+        (_, star) => `M${scatter(star + size, 1600)} ${scatter(star * 1.7 + count, 1000)}h0`,
+      )
       return <path key={size} d={dots.join('')} strokeWidth={size} opacity={opacity} />
     })}
   </svg>

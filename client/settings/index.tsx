@@ -7,7 +7,10 @@ import { Boundary } from '../host/guard.tsx'
 import { AttachmentSettings } from './attachments.tsx'
 import styles from './settings.css'
 
-const SECTIONS: { part: Part; View: ComponentType }[] = [{ part: 'attachments', View: AttachmentSettings }, { part: 'citations', View: ReceiptSettings }]
+const SECTIONS: { part: Part; View: ComponentType }[] = [
+  { part: 'attachments', View: AttachmentSettings },
+  { part: 'citations', View: ReceiptSettings },
+]
 
 export const settings: Area = {
   styles: [styles],

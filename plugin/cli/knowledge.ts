@@ -42,7 +42,11 @@ function hitLines({ text, matches, startLine }: KbHit, full: boolean): string[] 
     }
     const number = styleText('green', String(startLine + nth).padStart(5))
     start = end + 1
-    return { nth, text: `${number}  ${shown}${plain(text.slice(at, end))}`, weight: within.length + (line.trim() ? 1 : 0) }
+    return {
+      nth,
+      text: `${number}  ${shown}${plain(text.slice(at, end))}`,
+      weight: within.length + (line.trim() ? 1 : 0),
+    }
   })
   if (full) return lines.map((line) => line.text)
   const ranked = lines.toSorted((a, b) => b.weight - a.weight)
@@ -117,7 +121,11 @@ export function addKnowledgeCommands(program: Command): void {
     .option('--full', 'print whole passages, not only the lines that match best')
     .action((words: string[], { alternative, full, ...options }: Options, command: Command) =>
       invoke(command, async (invocation) => {
-        const result = await run(kbSearch, { ...options, query: words.join(' '), alternatives: alternative }, invocation)
+        const result = await run(
+          kbSearch,
+          { ...options, query: words.join(' '), alternatives: alternative },
+          invocation,
+        )
         invocation.print(result, () => {
           if (!('guesses' in result)) return plain(kbSearch.render(result))
           for (const note of searchNotes(result)) console.error(plain(note))
@@ -135,7 +143,8 @@ export function addKnowledgeCommands(program: Command): void {
     .action((place: string, options: Options, command: Command) =>
       invoke(command, async (invocation) => {
         // The colon of `experience:123` starts no line number.
-        const [, path = place, first, last = first] = /^((?!(?:experience|attachment|session):\d+$).+):(\d+)(?:-(\d+))?$/.exec(place) ?? []
+        const [, path = place, first, last = first] =
+          /^((?!(?:experience|attachment|session):\d+$).+):(\d+)(?:-(\d+))?$/.exec(place) ?? []
         const lines = first === undefined ? {} : { start_line: Number(first), end_line: Number(last) }
         invocation.print(await readWhole({ ...options, path, ...lines }, invocation), ({ text, missing }) => {
           if (missing) console.error('The file is gone; this is its last text.')
@@ -156,7 +165,8 @@ export function addKnowledgeCommands(program: Command): void {
       invoke(command, async (invocation) =>
         invocation.print(await run(kbList, options, invocation), ({ items, total, nextOffset }) => {
           if (total === 0) console.error('No documents.')
-          if (nextOffset !== undefined) console.error(`${count(total, 'document')}. For more, use --offset ${nextOffset}.`)
+          if (nextOffset !== undefined)
+            console.error(`${count(total, 'document')}. For more, use --offset ${nextOffset}.`)
           return plain(items.map(itemLine).join('\n'))
         }),
       ),
@@ -166,7 +176,9 @@ export function addKnowledgeCommands(program: Command): void {
     .command('stats')
     .description("print the knowledge base's totals, place and size")
     .action((_options: Options, command: Command) =>
-      invoke(command, async (invocation) => invocation.print(await run(kbStats, {}, invocation), (stats) => kbStats.render(stats))),
+      invoke(command, async (invocation) =>
+        invocation.print(await run(kbStats, {}, invocation), (stats) => kbStats.render(stats)),
+      ),
     )
 
   program
@@ -197,7 +209,9 @@ export function addKnowledgeCommands(program: Command): void {
     .option('--source <text>', 'where it was learned')
     .action((title: string | undefined, options: Options, command: Command) =>
       invoke(command, async (invocation) =>
-        invocation.print(await run(kbRemember, { title, ...options }, invocation), (report) => kbRemember.render(report)),
+        invocation.print(await run(kbRemember, { title, ...options }, invocation), (report) =>
+          kbRemember.render(report),
+        ),
       ),
     )
 }

@@ -18,8 +18,6 @@ export const GROUPS = {
 
 /** A part of the product, which can be on or off. */
 export type Part = keyof typeof GROUPS
-/** The configuration as users write it. */
-export type ConfigInput = { [P in Part]?: z.input<(typeof GROUPS)[P]> }
 /** The configuration with every default filled in. */
 export type Config = { [P in Part]: z.output<(typeof GROUPS)[P]> }
 

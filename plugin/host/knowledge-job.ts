@@ -36,7 +36,8 @@ function jobHooks(
   return {
     done,
     // A session or host that shuts down has not cancelled the import: it runs on, or resumes at the next start.
-    cancel: (reason) => (/^(owner|jobs service) disposed$/.test(reason ?? '') ? settle({ status: 'killed' }) : call.cancel()),
+    cancel: (reason) =>
+      /^(owner|jobs service) disposed$/.test(reason ?? '') ? settle({ status: 'killed' }) : call.cancel(),
     readOutput: () => report ?? `${progress().done} of ${progress().total} files imported.`,
   }
 }

@@ -18,7 +18,11 @@ function argumentsOf(query: URLSearchParams): Record<string, unknown> {
 }
 
 function get(path: string, tool: string): Route {
-  return { method: 'GET', path, handle: (exchange) => exchange.book.run(tool, argumentsOf(exchange.query), browsing(exchange)) }
+  return {
+    method: 'GET',
+    path,
+    handle: (exchange) => exchange.book.run(tool, argumentsOf(exchange.query), browsing(exchange)),
+  }
 }
 
 export const knowledgeRoutes: Route[] = [
@@ -29,6 +33,7 @@ export const knowledgeRoutes: Route[] = [
   {
     method: 'POST',
     path: 'remove',
-    handle: async (exchange) => exchange.book.run('kb_remove', await jsonBody(exchange, kbRemove.schema), browsing(exchange)),
+    handle: async (exchange) =>
+      exchange.book.run('kb_remove', await jsonBody(exchange, kbRemove.schema), browsing(exchange)),
   },
 ]

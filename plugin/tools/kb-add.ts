@@ -32,7 +32,8 @@ export function importLines({ files }: KbAddResult, listed = LISTED): string[] {
     files.filter(({ status }) => status === 'skipped' || status === 'removed'),
     ({ status, reason }) => `${status} (${reason})`,
   )
-  const more = (all: unknown[], shown: number): string[] => (all.length > shown ? [`and ${all.length - shown} more`] : [])
+  const more = (all: unknown[], shown: number): string[] =>
+    all.length > shown ? [`and ${all.length - shown} more`] : []
   return [
     ...troubled.slice(0, listed).map(fileLine),
     ...more(troubled, listed),

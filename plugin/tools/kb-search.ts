@@ -20,7 +20,9 @@ export function searchNotes({ hits, weak, phraseNotFound, guesses, searched }: K
 /** Where in its document a hit is, beyond what its citation says. */
 export function placeOf({ page, pageUnit, sheet, startLine, endLine }: KbHit): Record<string, string | number> {
   if (page === undefined) return {}
-  return pageUnit === 'slide' || pageUnit === 'sheet' ? { [pageUnit]: sheet ?? page } : { lines: `${startLine}-${endLine}` }
+  return pageUnit === 'slide' || pageUnit === 'sheet'
+    ? { [pageUnit]: sheet ?? page }
+    : { lines: `${startLine}-${endLine}` }
 }
 
 function renderHits(result: KbSearchResult): string {

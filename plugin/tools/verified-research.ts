@@ -1,6 +1,14 @@
 /** `verified_research`: looks for an excerpt that covers each claim, and says why any stayed open. */
 import * as z from 'zod'
-import type { ClaimEvidence, ResearchClaim, ResearchClaimRequest, ResearchLane, ResearchRequest, ResearchResult, ResearchSource } from '#native'
+import type {
+  ClaimEvidence,
+  ResearchClaim,
+  ResearchClaimRequest,
+  ResearchLane,
+  ResearchRequest,
+  ResearchResult,
+  ResearchSource,
+} from '#native'
 import { withSearchAccess } from '../host/search-access.ts'
 import { count, sourceBlock } from '../model-text.ts'
 import { camelCased, describeIssues } from '../schema.ts'

@@ -72,7 +72,8 @@ fn bytes_decide_what_a_file_is() {
     assert_eq!(class(b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR", "notes.txt"), FileClass::Image);
     assert_eq!(class(b"%PDF-1.7\n", "notes.txt"), FileClass::Document);
     assert_eq!(class(b"\x7FELF\x02\x01\x01\0\0\0", "notes.txt"), FileClass::Binary);
-    for text in ["BMW sales rose", "MZ is a signature", "ID3 tags", "A PDF starts with %PDF-1.7", "\x1B[31mred\x1B[0m"] {
+    for text in ["BMW sales rose", "MZ is a signature", "ID3 tags", "A PDF starts with %PDF-1.7", "\x1B[31mred\x1B[0m"]
+    {
         assert_eq!(class(text.as_bytes(), "photo.png"), FileClass::Text, "{text}");
     }
     assert_eq!(read("", named("report.pdf")).unwrap_err().code, DAMAGED);
@@ -81,7 +82,11 @@ fn bytes_decide_what_a_file_is() {
 #[test]
 fn a_page_is_decoded_as_a_browser_would() {
     let text = |bytes: Vec<u8>, content_type| read(bytes, fetched(content_type)).unwrap().text;
-    for head in ["<meta charset=gb2312>", r#"<meta http-equiv="Content-Type" content="charset=gbk">"#, "<!-- <meta charset=big5> -->"] {
+    for head in [
+        "<meta charset=gb2312>",
+        r#"<meta http-equiv="Content-Type" content="charset=gbk">"#,
+        "<!-- <meta charset=big5> -->",
+    ] {
         assert_eq!(text(encoded(GBK, &format!("{head}<p>放假通知")), "text/html"), "放假通知", "{head}");
     }
     assert_eq!(text(encoded(BIG5, "<meta charset=gbk><p>通知"), "text/html; charset=\"Big5\""), "通知");
@@ -119,7 +124,10 @@ fn notebooks_give_cells_and_text_output() {
     });
     let document = read(notebook.to_string(), named("fit.ipynb")).unwrap();
     assert_eq!(document.title.as_deref(), Some("Fit"));
-    assert_eq!(document.text, "# Fit\nA line.\n\n```python\nprint(2)\n```\n\n```output\n2\n```\n\n```output\nKeyError: 'x'\n```\n");
+    assert_eq!(
+        document.text,
+        "# Fit\nA line.\n\n```python\nprint(2)\n```\n\n```output\n2\n```\n\n```output\nKeyError: 'x'\n```\n"
+    );
     assert_eq!(read(&notebook.to_string()[..40], named("fit.ipynb")).unwrap_err().code, DAMAGED);
 }
 

@@ -25,7 +25,8 @@ impl WordList {
         let forms = |word: &str| {
             let root = word.strip_suffix('e').filter(|root| !root.ends_with('e')).unwrap_or(word);
             let root_in_i = word.strip_suffix('y').map_or_else(|| root.to_owned(), |root| format!("{root}i"));
-            let inflected = [format!("{word}s"), format!("{root_in_i}es"), format!("{root_in_i}ed"), format!("{root}ing")];
+            let inflected =
+                [format!("{word}s"), format!("{root_in_i}es"), format!("{root_in_i}ed"), format!("{root}ing")];
             let inflects = word.len() > 2 && word.is_ascii();
             inflected.into_iter().filter(move |_| inflects).chain([word.to_owned()])
         };

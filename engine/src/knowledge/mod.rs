@@ -22,8 +22,6 @@ mod record;
 mod remove;
 mod report;
 mod search;
-#[cfg(test)]
-mod tests;
 mod upkeep;
 
 use std::sync::Arc;

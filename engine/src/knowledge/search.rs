@@ -311,12 +311,7 @@ impl Shelf<'_> {
         Ok(guesses)
     }
 
-    fn hit(
-        &mut self,
-        passage: Passage,
-        viewpoint: &Viewpoint,
-        with_receipt: bool,
-    ) -> Result<(KbHit, Option<Shown>)> {
+    fn hit(&mut self, passage: Passage, viewpoint: &Viewpoint, with_receipt: bool) -> Result<(KbHit, Option<Shown>)> {
         let Passage { document, start_line, end_line, text, score, .. } = passage;
         let connection = self.connection;
         let opened = self.open(document)?;

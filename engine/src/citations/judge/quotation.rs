@@ -103,7 +103,9 @@ impl<'a> Search<'a, '_, '_> {
             _ if !case.read.is_empty() => true,
             Role::Certain => true,
             Role::Possible => is_name && self.is_attributed(tie),
-            Role::Mention => is_name && self.is_attributed(tie) && self.quote.is_reported && !case.citation.may_be_quoted,
+            Role::Mention => {
+                is_name && self.is_attributed(tie) && self.quote.is_reported && !case.citation.may_be_quoted
+            }
         }
     }
 

@@ -17,15 +17,25 @@ fn main(html: &str) -> String {
 }
 
 fn paragraphs(count: usize) -> String {
-    let paragraph = |n| format!("<p>Paragraph {n} says, at some length and with a few commas, how the billing database was moved to its new home without anyone noticing.</p>");
+    let paragraph = |n| {
+        format!(
+            "<p>Paragraph {n} says, at some length and with a few commas, how the billing database was moved to its new home without anyone noticing.</p>"
+        )
+    };
     (0..count).map(paragraph).collect()
 }
 
 #[test]
 fn inline_markup_adds_nothing_but_what_changes_the_meaning() {
     assert_eq!(visible("<p>专业版<b>价格</b>为每月<a href=x>20</a>元"), "专业版价格为每月20元");
-    assert_eq!(visible("<form><p>it&rsquo;s&nbsp;&yen;20, 10<sup>6</sup> on the 1<sup>st</sup>"), "it’s ¥20, 10^6 on the 1st");
-    assert_eq!(visible("<del> $5 </del> $20 <span style='text-decoration: line-through'>$9</span>"), "~~$5~~ $20 ~~$9~~");
+    assert_eq!(
+        visible("<form><p>it&rsquo;s&nbsp;&yen;20, 10<sup>6</sup> on the 1<sup>st</sup>"),
+        "it’s ¥20, 10^6 on the 1st"
+    );
+    assert_eq!(
+        visible("<del> $5 </del> $20 <span style='text-decoration: line-through'>$9</span>"),
+        "~~$5~~ $20 ~~$9~~"
+    );
     assert_eq!(visible("<s><p>a</p><p>b</p></s><ruby>漢<rt>kan</rt></ruby>da&shy;ta"), "~~a~~\n~~b~~\n漢data");
 }
 
@@ -40,7 +50,8 @@ fn hidden_text_is_dropped() {
 
 #[test]
 fn an_article_that_waits_for_a_script_is_kept() {
-    let wechat = "<h1>标题</h1><div id=js_content style='visibility:hidden;opacity:0'><p>一</p><p>二</p><p hidden>三</p></div>";
+    let wechat =
+        "<h1>标题</h1><div id=js_content style='visibility:hidden;opacity:0'><p>一</p><p>二</p><p hidden>三</p></div>";
     assert_eq!(main(wechat), "一\n\n二\n");
     assert_eq!(visible(wechat), "# 标题\n一\n二");
     let faded = format!("<h1>Title</h1><div style=visibility:hidden>{}</div>", paragraphs(5));
@@ -50,7 +61,10 @@ fn an_article_that_waits_for_a_script_is_kept() {
 #[test]
 fn a_table_row_is_a_line() {
     let table = "<table><tr><th>Model<th>Input<th>Output<tr><td rowspan=2><p>A</p><p>mini<td><td>$2<tr><td colspan=2>free</table>";
-    assert_eq!(visible(table), "| Model | Input | Output |\n| --- | --- | --- |\n| A mini | | $2 |\n| A mini | free | |");
+    assert_eq!(
+        visible(table),
+        "| Model | Input | Output |\n| --- | --- | --- |\n| A mini | | $2 |\n| A mini | free | |"
+    );
     assert_eq!(visible("<h2>2026</h2><table><td>March 5<td>Paris</table>"), "## 2026\n| March 5 | Paris |");
     assert_eq!(markdown("<table><td>a|b<td>c</table>"), "| a\\|b | c |\n| --- | --- |");
 }
@@ -76,7 +90,10 @@ fn code_keeps_its_lines_and_language() {
         "<pre class='brush: python;'><div>if a:</div><div>  b</div></pre>",
     ] {
         assert_eq!(markdown(html), "```python\nif a:\n  b\n```", "{html}");
-        assert!(main(&format!("<article>{}{html}</article>", paragraphs(4))).ends_with("```python\nif a:\n  b\n```\n"), "{html}");
+        assert!(
+            main(&format!("<article>{}{html}</article>", paragraphs(4))).ends_with("```python\nif a:\n  b\n```\n"),
+            "{html}"
+        );
     }
     assert_eq!(markdown("<pre>```\nx\n```</pre>"), "````\n```\nx\n```\n````");
 }

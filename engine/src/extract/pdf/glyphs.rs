@@ -29,8 +29,8 @@ pub struct Glyph {
     pub advance: f64,
     pub size: f64,
     pub font: u64,
-/// Of a Latin letter that claims to be a full em wide, where its outline starts and ends, in ems.
-pub ink: Option<[f32; 2]>,
+    /// Of a Latin letter that claims to be a full em wide, where its outline starts and ends, in ems.
+    pub ink: Option<[f32; 2]>,
 }
 
 /// `point` as seen by text that is written in the direction `turn`: x runs along a line, y to the next.
@@ -127,7 +127,10 @@ impl<'fonts> Recorder<'fonts> {
         }
         let Some(first) = self.marks.text[start..].chars().next() else { return };
         (glyph.first, glyph.text) = (first, start..self.marks.text.len());
-        if let Shape::Outline(outline) = shape && first.is_ascii_alphanumeric() && width(shape) == EM {
+        if let Shape::Outline(outline) = shape
+            && first.is_ascii_alphanumeric()
+            && width(shape) == EM
+        {
             let ink = outline.outline().bounding_box();
             glyph.ink = (ink.width() > 0.0).then_some([ink.x0, ink.x1].map(|edge| (edge / EM) as f32));
         }

@@ -5,7 +5,7 @@ use super::unicode::is_cjk;
 
 pub fn normalise(glyphs: &mut [Glyph]) {
     turn_columns(glyphs);
-narrow_to_ink(glyphs);
+    narrow_to_ink(glyphs);
     absorb_letter_spacing(glyphs);
 }
 
@@ -33,7 +33,9 @@ fn narrow_to_ink(glyphs: &mut [Glyph]) {
     /// The usual room beside a letter, in ems.
     const BEARING: f64 = 0.04;
     let overlap = |pair: &[Glyph]| (0.0..0.8 * pair[0].advance).contains(&(pair[1].origin.x - pair[0].origin.x));
-    for run in glyphs.chunk_by_mut(|a, b| a.ink.is_some() && b.ink.is_some() && a.turn == 0 && (a.origin.y - b.origin.y).abs() < 1.0) {
+    for run in glyphs
+        .chunk_by_mut(|a, b| a.ink.is_some() && b.ink.is_some() && a.turn == 0 && (a.origin.y - b.origin.y).abs() < 1.0)
+    {
         if run.windows(2).any(overlap) {
             for glyph in run {
                 let [start, end] = glyph.ink.unwrap_or_default().map(f64::from);

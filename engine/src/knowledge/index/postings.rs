@@ -48,7 +48,10 @@ unsafe extern "C" fn row_ids(
     let mut ids: Vec<i64> = Vec::new();
     // SAFETY: FTS5 passes valid pointers. `ids` outlives the query that fills it, and SQLite copies the blob.
     unsafe {
-        match (*api).xQueryPhrase.map_or(ffi::SQLITE_MISUSE, |each| each(query, 0, (&raw mut ids).cast(), Some(push_id))) {
+        match (*api)
+            .xQueryPhrase
+            .map_or(ffi::SQLITE_MISUSE, |each| each(query, 0, (&raw mut ids).cast(), Some(push_id)))
+        {
             ffi::SQLITE_OK => {
                 let bytes = size_of_val(&ids[..]) as u64;
                 ffi::sqlite3_result_blob64(result, ids.as_ptr().cast(), bytes, ffi::SQLITE_TRANSIENT());

@@ -107,7 +107,7 @@ impl<'a> Searchable<'a> {
             text: &document.text,
             outline: outline_of(source, &document.format, &document.text),
             chunks,
-            labels: std::iter::repeat_n(title,crate::text::knob("TI",2.0) as usize).chain(name).collect(),
+            labels: std::iter::repeat_n(title, crate::text::knob("TI", 2.0) as usize).chain(name).collect(),
         }
     }
 

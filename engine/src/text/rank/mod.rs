@@ -127,7 +127,8 @@ fn confirm_phrases(
 ) -> Result<Option<Vec<f32>>> {
     let mut required: Vec<&Postings> = wording.required.iter().map(|&term| &*postings[term]).collect();
     required.sort_by_key(|list| list.len());
-    let possible = (0..scores.len()).filter(|&slot| scores[slot] > 0.0 && required.iter().all(|list| list.contains(slot)));
+    let possible =
+        (0..scores.len()).filter(|&slot| scores[slot] > 0.0 && required.iter().all(|list| list.contains(slot)));
     let mut candidates: Vec<usize> = possible.collect();
     candidates.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
 

@@ -40,19 +40,28 @@ struct Offers<'a> {
     /// The bits of each stretch's highest score, and its first slot.
     stretches: BinaryHeap<(u32, usize)>,
     offers: BinaryHeap<Offer>,
-    seen: FxHashSet<usize>, k:(f32,f32,f32),
+    seen: FxHashSet<usize>,
+    k: (f32, f32, f32),
 }
 
 impl<'a> Offers<'a> {
     fn new(scores: &'a [f32]) -> Self {
         let stretches = scores.chunks(STRETCH).map(|stretch| highest(stretch).to_bits()).zip((0..).step_by(STRETCH));
         let stretches = stretches.filter(|&(score_bits, _)| score_bits > 0).collect();
-        Self { scores, stretches, offers: BinaryHeap::new(), seen: FxHashSet::default(),k:(crate::text::knob("D2",0.0),crate::text::knob("D1",0.0),crate::text::knob("D3",0.7)) }
+        Self {
+            scores,
+            stretches,
+            offers: BinaryHeap::new(),
+            seen: FxHashSet::default(),
+            k: (crate::text::knob("D2", 0.0), crate::text::knob("D1", 0.0), crate::text::knob("D3", 0.7)),
+        }
     }
 
     fn next(&mut self, corpus: &impl Corpus) -> Option<Offer> {
         while let Some(&(score_bits, mut slot)) = self.stretches.peek()
-            && self.offers.peek().is_none_or(|offer| offer.score_bits < (f32::from_bits(score_bits)*(1.0+self.k.0+self.k.1)).to_bits())
+            && self.offers.peek().is_none_or(|offer| {
+                offer.score_bits < (f32::from_bits(score_bits) * (1.0 + self.k.0 + self.k.1)).to_bits()
+            })
         {
             self.stretches.pop();
             let end = self.scores.len().min(slot + STRETCH);
@@ -60,8 +69,18 @@ impl<'a> Offers<'a> {
                 let Holder { document, slots, is_visible } = corpus.holder(slot + ahead);
                 slot = slots.end;
                 if is_visible && self.seen.insert(slots.start) {
-                    let mut v=self.scores[slots.clone()].to_vec(); v.sort_by(|a,b|b.total_cmp(a));
-                    let score_bits = (v[0]*(1.0+self.k.1*if self.scores[slots.start]==v[0]{1.0}else{self.scores[slots.start]/v[0]})+self.k.0*v.get(1).copied().unwrap_or(v[0]*self.k.2)).to_bits();
+                    let mut v = self.scores[slots.clone()].to_vec();
+                    v.sort_by(|a, b| b.total_cmp(a));
+                    let score_bits = (v[0]
+                        * (1.0
+                            + self.k.1
+                                * if self.scores[slots.start] == v[0] {
+                                    1.0
+                                } else {
+                                    self.scores[slots.start] / v[0]
+                                })
+                        + self.k.0 * v.get(1).copied().unwrap_or(v[0] * self.k.2))
+                    .to_bits();
                     self.offers.push(Offer { score_bits, document, slots: (slots.start, slots.end) });
                 }
             }
