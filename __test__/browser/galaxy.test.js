@@ -110,7 +110,7 @@ describeInBrowser('the galaxy', () => {
   test('hovering names a planet, and a click lights its kin and shows its text', async () => {
     await openGalaxy()
     await page.mouse.move(...(await spot('Kafka brokers')))
-    expect(await page.getByRole('tooltip').textContent()).toMatch(/^DocumentKafka brokers.*partition/)
+    expect(await page.getByRole('tooltip').textContent()).toMatch(/^DocumentKafka brokers.*replicas/)
 
     await page.mouse.click(...(await spot('Kafka brokers')))
     await detail().getByRole('cell', { name: 'clients & tools' }).waitFor()

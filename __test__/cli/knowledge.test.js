@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from '@jest/globals'
 import { sourcebook } from '../support/cli.js'
 import { makeScratch, writeFiles } from '../support/scratch.js'
 
-const LONG = Array.from({ length: 9000 }, (_, n) => `line ${n}`).join('\n')
+const LONG = Array.from({ length: 9000 }, (_, n) => `line ${n % 1000}`).join('\n')
 const scratch = makeScratch({
   'notes/deploy.md': '# Deploy\n\n端口改成 8443。\nNever rm -rf.\n',
   'notes/long.txt': LONG,

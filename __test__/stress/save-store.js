@@ -8,8 +8,9 @@ import { cpSync, readFileSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { DatabaseSync } from 'node:sqlite'
 import { openSourcebook } from '../../lib/api.js'
+import { sourcebook } from '../support/cli.js'
 import { drawText, pdf } from '../support/documents.js'
-import { cleanEnvironment, ROOT, writeFiles } from '../support/scratch.js'
+import { ROOT, writeFiles } from '../support/scratch.js'
 import { startWeb } from '../support/web.js'
 import { withStore } from './workload.js'
 
@@ -17,9 +18,16 @@ import { withStore } from './workload.js'
 const root = '/tmp/sourcebook-saved'
 const place = { home: join(root, 'home'), workspace: join(root, 'workspace') }
 
+/** A tool that reads a page needs a parser process, which only the built package can start. */
+async function fetching(tool, args) {
+  const env = { ...web.env, DEEPSEEK_API_KEY: 'test-key' }
+  const { code, stderr } = await sourcebook(place, ['call', tool, JSON.stringify(args), '--session', 'parent'], { env })
+  assert.equal(code, 0, stderr)
+}
+
 async function fill(book) {
   await book.call('kb_remove', { path: 'unwanted.md' })
-  await book.call('kb_add_url', { url: 'https://docs.example/guide' })
+  await fetching('kb_add_url', { url: 'https://docs.example/guide' })
   await book.call('kb_remember', { title: '端口冲突', problem: 'EADDRINUSE', solution: '换一个端口', tags: ['网络'] })
   await book.call('kb_remember', { title: '端口冲突', problem: 'EADDRINUSE', solution: '结束旧进程', source: 'a talk' })
   const { path } = await book.call('kb_remember', { title: 'Discarded', problem: 'walrus', solution: 'none' })
@@ -34,8 +42,8 @@ async function fill(book) {
   await book.upload('parent', 'waiting.bin', Buffer.from([0, 1, 2]))
 
   await book.call('kb_read', { path: 'notes/部署.md' }, 'parent')
-  await book.call('verified_search', { query: 'pelican limit' }, 'parent')
-  await book.call('verified_research', { query: 'pelican limit', claims: ['narwhal quota'] }, 'parent')
+  await fetching('verified_search', { query: 'pelican limit' })
+  await fetching('verified_research', { query: 'pelican limit', claims: ['narwhal quota'] })
   const fork = { session: 'fork', parent: 'parent', createdAt: Date.now() + 1 }
   await book.as('fork', (store) => store.noteParent(store.begin(fork)))
 }
@@ -58,7 +66,6 @@ const web = await startWeb({
   'https://docs.example/guide': '<title>Guide</title><p>The pelican limit is twelve requests in a minute.</p>',
 })
 web.search = () => [{ url: 'https://docs.example/guide', title: 'Guide' }]
-process.env = { ...cleanEnvironment(), ...web.env, DEEPSEEK_API_KEY: 'test-key' }
 rmSync(root, { recursive: true, force: true })
 writeFiles(place.workspace, {
   'notes/部署.md': '# 部署\n\n服务监听 8731 号端口，日志写在数据目录里。\n',

@@ -6,7 +6,8 @@ import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
 import { createInterface } from 'node:readline'
 import { fileURLToPath } from 'node:url'
-// The library has no upload, so this takes the class that it wraps. Node strips the types.
+// The library cannot act as several sessions or upload in pieces, so this takes the class that it wraps. It runs from
+// source, where no parser process can start, so these writes are all of plain text.
 import { Book } from '../../plugin/book.ts'
 import { cleanEnvironment, makeScratch, writeFiles } from '../support/scratch.js'
 

@@ -127,7 +127,7 @@ describe('files as people save them', () => {
 
   test('a page that is only a picture is named, and the rest is indexed', async () => {
     const { files } = await imported({ 'scan.pdf': pdf([drawText('Typed cover letter'), DRAW_PICTURE]) })
-    expect(files[0]).toMatchObject({ status: 'added', warnings: [expect.stringMatching(/age 2.*OCR/)] })
+    expect(files[0]).toMatchObject({ status: 'added', warnings: [expect.stringMatching(/OCR.*page 2/)] })
     expect((await hits('cover letter'))[0].page).toBe(1)
   })
 

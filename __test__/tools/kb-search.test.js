@@ -72,6 +72,7 @@ describe('the first hit', () => {
     ['checkpo', 'sqlite.md'],
     ['ostgres', 'sqlite.md'],
     ['chekcpoint', 'sqlite.md'],
+    ['postgersql', 'sqlite.md'],
     ['"blue green deployment"', 'order/one.md'],
   ])('for %s is %s', async (query, path) => {
     expect((await paths(query))[0]).toBe(path)
@@ -81,7 +82,7 @@ describe('the first hit', () => {
 test.each(['"', '"open', 'a AND', 'NOT', 'NEAR(a b)', '*', '-', '^x', 'body:x', "';--", '(((', '\\', '\0', '\ud83d'])(
   '%j is no syntax error',
   async (query) => {
-    expect((await search(query)).hits).toBeInstanceOf(Array)
+    await expect(search(query)).resolves.toHaveProperty('hits')
   },
 )
 

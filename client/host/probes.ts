@@ -103,6 +103,12 @@ export function readCodeBlock(block: Element, language: string): string | undefi
   return block.querySelector('pre')?.textContent ?? ''
 }
 
+/** The host gives a fence with nothing in it no block and no banner, only a bare `<pre>`. */
+export function emptyCodeBlocks(language: string): Element[] {
+  const empty = Array.from(document.getElementsByClassName(`language-${language}`)).filter((code) => !code.textContent)
+  return empty.flatMap((code) => code.closest('pre') ?? [])
+}
+
 /** One call of a tool, as far as a row's props tell it. */
 export interface ToolCall {
   args: Record<string, unknown>

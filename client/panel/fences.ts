@@ -5,7 +5,7 @@
  * and the fence shows as code.
  */
 import { guarded } from '../host/guard.tsx'
-import { CODE_BLOCK, type Disposer, readCodeBlock } from '../host/probes.ts'
+import { CODE_BLOCK, type Disposer, emptyCodeBlocks, readCodeBlock } from '../host/probes.ts'
 
 /** What the model asked for. */
 export interface PanelRequest {
@@ -48,6 +48,7 @@ export function watchFences(onChange: (fences: Fence[]) => void): Disposer {
       const code = readCodeBlock(block, 'kbquery')
       if (code !== undefined) found.set(block, code)
     }
+    for (const block of emptyCodeBlocks('kbquery')) found.set(block, '')
     let changed = false
     for (const [block, { source, seat }] of fences) {
       if (found.get(block) === source) continue

@@ -98,9 +98,12 @@ impl<'a> Keywords<'a> {
                 let commonest = spellings.max_by_key(|alike| alike.len()).unwrap_or(same)[0];
                 let total: f32 = same.iter().map(|keyword| keyword.weight).sum();
                 let spread = (same.len() as f32 - 0.8).powf(0.25);
-                Keyword { weight: total * spread * (total / everywhere[commonest.term as usize]).sqrt(), ..commonest }
+                let weight = total * spread * (total / everywhere[commonest.term as usize]).sqrt();
+                // Sums lie further apart than the weights that `shown` is made for.
+                Keyword { weight: weight.sqrt(), ..commonest }
             };
-            let mut summed: Vec<_> = mentions.chunk_by(|a, b| a.term == b.term).map(sum).collect();
+            let shared = mentions.chunk_by(|a, b| a.term == b.term).filter(|same| same.len() > 1);
+            let mut summed: Vec<_> = shared.map(sum).collect();
             summed.sort_by(|a, b| b.weight.total_cmp(&a.weight));
             self.shown(&summed, most)
         };

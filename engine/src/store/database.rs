@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use rusqlite::{Connection, Transaction, TransactionBehavior};
+use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
 
 use super::Home;
 use crate::{Cancel, Code, Error, Result};
@@ -56,7 +56,10 @@ impl Database {
     /// Runs `work` on one consistent snapshot.
     pub fn read<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
         let idle = self.readers.lock().pop();
-        let mut connection = idle.map_or_else(|| self.connect(), Ok)?;
+        let mut connection = match idle.map_or_else(|| self.connect(), Ok) {
+            Err(error) if error.code == Code::WRITE_FAILED => return work(&self.open_frozen().ok_or(error)?),
+            connection => connection?,
+        };
         let result = work(&*connection.transaction()?);
         let mut readers = self.readers.lock();
         if readers.len() < IDLE_READERS {
@@ -128,6 +131,17 @@ impl Database {
         )?;
         (self.format.prepare)(&connection)?;
         Ok(connection)
+    }
+
+    /// Opens the file where SQLite cannot make the index of its log, as in a read-only folder.
+    ///
+    /// With no log there is no writer, and the file is whole. The connection sees no later change, so it is not kept.
+    fn open_frozen(&self) -> Option<Connection> {
+        let has_log = Path::new(&format!("{}-wal", self.path.display())).metadata().is_ok_and(|log| log.len() > 0);
+        let address = url::Url::from_file_path(&self.path).ok().filter(|_| !has_log)?;
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+        let connection = Connection::open_with_flags(format!("{address}?immutable=1"), flags).ok()?;
+        (self.is_new(&connection) == Ok(false) && (self.format.prepare)(&connection).is_ok()).then_some(connection)
     }
 
     /// Whether the file is still empty. Fails on one that this release must leave alone.

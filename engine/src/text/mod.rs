@@ -30,7 +30,3 @@ pub use query::Query;
 pub use rank::{Passage, Ranking};
 pub use ranker::{Ranker, Tally, rank_pooled};
 pub use word::stem;
-
-pub(crate) fn knob(n: &str, d: f32) -> f32 {
-    std::env::var(format!("T_{n}")).ok().map_or(d, |v| v.parse().unwrap())
-}

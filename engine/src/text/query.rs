@@ -12,15 +12,16 @@ use super::{TermId, TokenKind, analyse, fold};
 const MAX_WORDING: usize = 3_000;
 /// How much a guess at an unknown word counts, against the word itself.
 const GUESS_WEIGHT: f32 = 0.6;
+/// How much a part of an identifier counts, against a word of its own.
+const PART_WEIGHT: f32 = 0.5;
 
 fn weight_of(kind: TokenKind) -> f32 {
     match kind {
-        TokenKind::Character => super::knob("CH", 1.0),
-        TokenKind::Pair => super::knob("PA", 0.6),
-        TokenKind::Stem => super::knob("ST", 1.8),
-        TokenKind::Whole => super::knob("WH", 1.8),
-        TokenKind::Exact => super::knob("EX", 0.5),
-        TokenKind::Link => super::knob("LI", 1.2),
+        TokenKind::Character => 1.0,
+        TokenKind::Pair => 0.6,
+        TokenKind::Stem | TokenKind::Whole => 1.8,
+        TokenKind::Exact => 0.5,
+        TokenKind::Link => 1.2,
     }
 }
 
@@ -134,7 +135,7 @@ impl Query {
         for wording in &mut self.wordings {
             let Some(&(_, weight)) = wording.weights.iter().find(|(term, _)| *term == unknown) else { continue };
             if wording.weights.iter().all(|(term, _)| *term != place) {
-                wording.weights.push((place, weight * super::knob("GU", GUESS_WEIGHT)));
+                wording.weights.push((place, weight * GUESS_WEIGHT));
             }
             for unit in wording.units.iter_mut().filter(|unit| unit.witnesses.contains(&unknown)) {
                 unit.witnesses.push(place);
@@ -204,9 +205,9 @@ impl Query {
 
         let mut wording = Wording::default();
         for (token, &place) in kept.iter().zip(&places) {
-            let weight = weight_of(token.kind) * if is_part(token) { super::knob("PART", 0.5) } else { 1.0 };
+            let weight = weight_of(token.kind) * if is_part(token) { PART_WEIGHT } else { 1.0 };
             match wording.weights.iter_mut().find(|(term, _)| *term == place) {
-                Some((_, earlier)) => *earlier = earlier.max(weight) + super::knob("REP", 0.0) * weight,
+                Some((_, earlier)) => *earlier = earlier.max(weight),
                 None => wording.weights.push((place, weight)),
             }
             if matches!(token.kind, TokenKind::Character | TokenKind::Stem) {

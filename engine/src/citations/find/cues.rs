@@ -38,7 +38,7 @@ patterns! {
     /// Somewhere in a lead-in: what follows is reported speech.
     pub REPORTS = SAYS, r"|\b(?:according to|per)\b|根据|根據|依据";
     /// In the clause before a name: it is something to act on, or an example.
-    pub ACTS = r"\b(?:open|opening|visit|go to|head to|navigate|browse|download|install|sign (?:up|in)|log ?in|register|create|edit|modify|update|save|saved|rename|delete|remove|copy|move|put|add|set|change|replace|point|send|post|call|curl|clone|run|running|runs|try|use|enter|paste|type|listens?|listening|served?|hosted|endpoint|such as|for example|e\.g|named|called|fetch|reach|access|submit|file an?|report (?:it|bugs|issues))\b|",
+    pub ACTS = r"\b(?:open|opening|visit|go to|head to|navigate|browse|download|install|sign (?:up|in)|log ?in|register|create|edit|modify|update|save|saved|rename|delete|remove|copy|move|put|add|set|change|replace|point|send|post|call|curl|clone|run|running|runs|try|use|enter|paste|type|listens?|listening|served?|hosted|endpoint|such as|for example|e\.g|named|called|fetch|reach|access|submit|watch|monitor|subscribe|file an?|report (?:it|bugs|issues))\b|",
         "打开|打開|访问|訪問|前往|进入|下载|下載|安装|注册|登录|创建|新建|编辑|修改|更新|保存|重命名|删除|复制|添加|写入|设置|设为|改为|改成|配置为|指向|发送|请求|调用|克隆|运行|执行|输入|填|监听|例如|比如|名为|提交|抓取";
     /// Just before a web address: it is part of the sentence's grammar.
     pub GOVERNS = r"(?:\b(?:at|to|is|are|be|on|of|as|from|in|with|for|under|like|and|or|the|url|address)|[是为為到在从于向即用]|地址|网址)[:：]?", MARKS, "$";
@@ -47,6 +47,14 @@ patterns! {
     /// The end of a lead-in: the quotation is not offered as a source's words.
     pub DISOWNS = r#"(?:\b(?:asked|asks|ask|your question|you (?:said|wrote|mentioned)|search(?:ed|ing)?(?: for)?|query|titled|entitled|called|named|section|heading|chapter|under|so-called|suggest(?:ed|ion)?|propose|reword|rewrite|for example|e\.g\.|something like|summary|in short|in other words|tl;dr|paraphras[a-z]+|roughly|translat[a-z]+|means|meaning|i\.e\.|instead of|rather than|(?:not|never|[a-z]+n['’]t|nowhere|nothing|no)(?: [a-z]+){0,2} (?:says?|states?|mentions?|contains?|find|found|see|claims?|promises?|guarantees?|include|about|like)(?: of)?|change|replace|add|type|enter|click|(?:could|might|should|can) (?:say|write|read|tell [a-z ]{1,20}))\b(?: [a-z]+){0,2}|"#,
         r"你问|您问|你说|您说|你提到|的问题|搜索|检索|查询|题为|名为|叫做|称为|所谓|标题|章节|建议改|改为|改成|换成|改写|可以写|可以说|可以这样[^，。]{0,6}|例如|比如|总结|概括|简单说|简单来说|简言之|换句话说|也就是|意思|大意|翻译|译为|译文|即|而不是|而非|输入|点击|(?:没有?|并未|未|找不到)(?:说|写|提到|提及|找到|出现|关于)过?)[了是为的如下一过来]{0,3}[ *_,，:：(（]*$";
+    /// The end of a lead-in that has a word of [`DISOWNS`], and still reports a source.
+    pub OWNS = r"(?:\b(?:section|heading|chapter|summary)(?: (?:also|clearly|explicitly|then))? (?:", SAYS, r")|\b(?:they|notes|docs|authors) (?:also )?add)(?: that)?[ *_,:]*$";
+    /// Somewhere in the line that introduces a block quote: the writer has drafted it.
+    pub DRAFTS = r"\b(?:you (?:could|can|might) (?:use|send|paste|post)|draft|template)\b|草稿|模板|可以(?:直接)?(?:发|用|贴)";
+    /// Just before a name: it may be made up.
+    pub EXEMPLIFIES = r"(?:\b(?:for example|such as|like|e\.g\.?)|例如|比如|形如)[,，:：]?", MARKS, "$";
+    /// After a name: the answer itself says that it was not read.
+    pub FAILED = r"^[ *_`>\])）]*(?:(?:could|can|did|would) ?(?:not|n['’]t)|cannot|failed|timed out|(?:is|was) (?:unreachable|down|blocked|unavailable)|(?:returned|returns|gave) (?:an? )?(?:error|[45][0-9][0-9])|[也则却都]?(?:打不开|无法|访问不了|不存在|返回了? ?[45][0-9][0-9]))";
     /// After a quotation: it is a title, or the user's words.
     pub LABELS = r"^[ *_]*(?:(?:section|heading|chapter|page|article|guide|question|button|tab|option)\b|这?一?[节章]|章节|小节|部分|一文|这个问题|的问题|按钮)";
     /// After a quotation: it describes the noun that follows, as a nickname does.

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::cues::{self, patterns};
 use super::layout::{Layout, covering, index_at};
 use super::notes::Entry;
@@ -34,7 +36,7 @@ pub fn pair(layout: &Layout, entries: &[Entry], citations: &mut [Citation], quot
     let is_listed = |index: &usize| covering(&layout.source_lists, citations[*index].span.start).is_some();
     let listed = (0..citations.len()).filter(is_listed).take(MOST_CANDIDATES).collect();
     let pairing = Pairing { layout, citations, sentences: &sentences, listed };
-    for quote in quotes {
+    for quote in quotes.iter_mut() {
         // In a list of sources, words in quotation marks are more often a title than an excerpt.
         let entry = index_at(entries, quote.span.start, |entry| &entry.span).map(|index| &entries[index]);
         if entry.is_some() || covering(&layout.source_lists, quote.span.start).is_some() {
@@ -51,6 +53,7 @@ pub fn pair(layout: &Layout, entries: &[Entry], citations: &mut [Citation], quot
             quote.claim = if is_attached { Claim::Firm } else { Claim::Tentative };
         }
     }
+    soften_bystanders(quotes);
     for (index, sentence) in sentences.iter().enumerate().filter(|(_, one)| !one.citations.is_empty()) {
         let supported = supported(&sentences, index);
         let words = NO_FIGURE.replace_all(&supported.own_words, " ");
@@ -61,6 +64,19 @@ pub fn pair(layout: &Layout, entries: &[Entry], citations: &mut [Citation], quot
             if covering(&layout.source_lists, supported.span.start).is_none() {
                 citation.figures = stated.clone();
             }
+        }
+    }
+}
+
+/// In `He said "…", but the notes say "…" (a.md:1)`, the citation is spoken for, and the first words may be anyone's.
+fn soften_bystanders(quotes: &mut [Quote]) {
+    let attached =
+        quotes.iter().filter_map(|quote| quote.candidates.first()).filter(|closest| closest.tie == Tie::Attached);
+    let taken: FxHashSet<usize> = attached.flat_map(|closest| closest.citations.iter().copied()).collect();
+    for quote in quotes {
+        let is_spoken_for = |closest: &Candidates| closest.citations.iter().all(|index| taken.contains(index));
+        if quote.candidates.first().is_some_and(|closest| closest.tie != Tie::Attached && is_spoken_for(closest)) {
+            quote.claim = quote.claim.min(Claim::Tentative);
         }
     }
 }

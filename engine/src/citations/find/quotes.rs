@@ -18,7 +18,7 @@ patterns! {
     ATTRIBUTION = r"(?:[(（\[【]|[—–―]+|\s--?|<sup>)[ *_]*(?:[^ (（\[【—–―]{1,12}[:：]|see|from|[见見]|详见|参见|来自|出自|引自|摘自)?[ *_`<]*$",
         r"|\b(?:sources?|ref):[ *_`<]*$|(?:来源|出处)[:：][ *_`<]*$";
     /// A line of a block quote that says where the rest is from.
-    SIGNATURE = r"^[*_ ]*(?:[—–―]|--)";
+    SIGNATURE = r"^[*_ ]*(?:[—–―]|--|[(（](?:摘自|引自|出自|来源|from |source))";
 }
 
 /// Every quotation in order. Names that are part of a quotation's words are taken out of `citations`.
@@ -177,7 +177,8 @@ fn block_quote(layout: &Layout, span: Range<usize>) -> Option<Quote> {
     let introduction = &layout.text[lead_in.clone()];
     let claim = match length(&words) {
         0..SHORTEST_REPORTED => return None,
-        _ if cues::DISOWNS.is_match(introduction) && introduction.ends_with([':', '：']) => Claim::Aside,
+        _ if is_disowned(introduction) && introduction.ends_with([':', '：']) => Claim::Aside,
+        _ if cues::DRAFTS.is_match(introduction) && !cues::REPORTS.is_match(introduction) => Claim::Tentative,
         _ if cues::CALLOUT.is_match(&words) => Claim::Tentative,
         _ => Claim::Firm,
     };
@@ -204,7 +205,7 @@ fn inline_quote(layout: &Layout, citations: &[Citation], mut span: Range<usize>)
         SHORTEST_REPORTED..SHORTEST if !(is_sentence || (is_reported && (has_figure || !words.is_ascii()))) => {
             return None;
         }
-        _ if cues::DISOWNS.is_match(before) || cues::LABELS.is_match(after) => Claim::Aside,
+        _ if is_disowned(before) || cues::LABELS.is_match(after) => Claim::Aside,
         _ if is_title_case(words) || (!is_reported && cues::DESCRIBES.is_match(after)) => Claim::Tentative,
         SHORTEST_FIRM.. if is_set_apart => Claim::Firm,
         SHORTEST.. if is_reported || is_sentence => Claim::Firm,
@@ -216,6 +217,10 @@ fn inline_quote(layout: &Layout, citations: &[Citation], mut span: Range<usize>)
         span.end = kept.end;
     }
     Some(Quote { span, words: words.into(), lead_in, claim, is_reported, candidates: Vec::new() })
+}
+
+fn is_disowned(lead_in: &str) -> bool {
+    cues::DISOWNS.is_match(lead_in) && !cues::OWNS.is_match(lead_in)
 }
 
 fn is_title_case(words: &str) -> bool {

@@ -8,6 +8,8 @@ use super::{Citation, Role, Shape};
 patterns! {
     /// An address that nobody could have read: a local one, or one with a blank to fill in.
     UNREADABLE = r"//(?:localhost|127\.|0\.0\.0\.0|\[::1\])|[{}$]|your[-_]|//[^./]*(?:/|$)";
+    /// Before a link: it is where something is to be had, and not where a statement is from.
+    LOCATES = r"\b(?:is|are|lives?|available|hosted) (?:on|at)[ *_]*$|\b(?:check|keep an eye on)[ *_`<]*$";
     SITE_ROOT = r"^(?:https?://)?[^/]+/?$";
     /// Before a name: it opens a bracket or follows a dash.
     SET_OFF = r"(?:[(（\[【]|[—–―]|--)[ *_]*(?:(?:see|see also|from|in|via|[见見]|详见|参见|参考|来自)[:：]?)?[ *_`<]*$";
@@ -44,6 +46,17 @@ fn role_of(layout: &Layout, citation: &Citation) -> Role {
     if (is_url && UNREADABLE.is_match(name)) || (is_in_command && (is_url || citation.place.is_empty())) {
         return Role::Mention;
     }
+    // `postgres://db:5432` is no file with a line.
+    if !is_url && name.contains("//") {
+        return Role::Mention;
+    }
+    if cues::FAILED.is_match(after) && citation.place.is_empty() {
+        return Role::Mention;
+    }
+    let is_example = cues::EXEMPLIFIES.is_match(before) && !cues::SPEAKS.is_match(after) && code.is_some();
+    if is_example && !citation.place.is_empty() {
+        return Role::Possible;
+    }
     let is_listed = covering(&layout.source_lists, span.start).is_some();
     if is_listed || (!is_url && !citation.place.is_empty()) || cues::CITES.is_match(before) {
         return Role::Certain;
@@ -69,7 +82,8 @@ fn role_of(layout: &Layout, citation: &Citation) -> Role {
         return if is_prose { Role::Certain } else { Role::Possible };
     }
     if is_url {
-        let is_grammar = link.is_none() && (code.is_some() || cues::GOVERNS.is_match(before));
+        let is_grammar =
+            LOCATES.is_match(before) || (link.is_none() && (code.is_some() || cues::GOVERNS.is_match(before)));
         let is_optional =
             FURTHER_READING.is_match(clause) || cues::ACTS.is_match(cues::clause(link_text).get(..8).unwrap_or(""));
         let names_site = link.is_some() && SITE_ROOT.is_match(name);

@@ -20,6 +20,8 @@ pub(super) const CLASS_COUNTS: [f32; 5] = [1.0, 2.0, 3.4, 6.2, 13.0];
 pub(super) const CLASSES: i64 = CLASS_COUNTS.len() as i64;
 /// Letters of a word that is worth guessing.
 const WORD_LENGTHS: Range<usize> = 4..25;
+/// Bytes of a name such as `PostgreSQL` that is worth guessing whole. Longer identifiers are too many.
+const LONGEST_NAME: usize = 12;
 
 /// 1, 2, 3 to 4, 5 to 8, and more.
 fn class_of(count: u32) -> usize {
@@ -82,7 +84,8 @@ impl Counter {
             let start = self.spellings.len();
             token.spell(&mut self.spellings);
             self.spellings.push(' ');
-            let is_word = matches!(token.kind, TokenKind::Stem | TokenKind::Exact);
+            let is_name = token.kind == TokenKind::Whole && token.range.len() <= LONGEST_NAME;
+            let is_word = is_name || matches!(token.kind, TokenKind::Stem | TokenKind::Exact);
             self.terms.push(Counted { id: token.id, count: 0, is_word, spelling: start..self.spellings.len() });
             self.terms.len() as u32 - 1
         });
@@ -107,7 +110,7 @@ impl<'a> Searchable<'a> {
             text: &document.text,
             outline: outline_of(source, &document.format, &document.text),
             chunks,
-            labels: std::iter::repeat_n(title, crate::text::knob("TI", 2.0) as usize).chain(name).collect(),
+            labels: [title, title].into_iter().chain(name).collect(),
         }
     }
 

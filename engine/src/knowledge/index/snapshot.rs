@@ -69,7 +69,6 @@ impl Snapshots {
 
 impl Snapshot {
     fn load(connection: &Connection, revision: i64) -> Result<Self> {
-        crate::text::rank::set_knobs();
         let (mut placements, mut lengths) = (Vec::new(), Vec::new());
         let mut select = connection.prepare_cached("SELECT * FROM placements ORDER BY first_chunk")?;
         let mut rows = select.query([])?;

@@ -8,7 +8,7 @@ use super::excerpt::inside;
 use super::inheritance::inherit;
 use super::page::Page;
 use super::reading::Slot;
-use super::token::{Case, Form, Kind, Value};
+use super::token::{Case, Force, Form, Kind, Value};
 use super::wording::{Wording, value_named};
 
 /// Where a slot of the query was found.
@@ -71,8 +71,11 @@ impl<'a> Comparison<'a> {
         let found = places.into_iter().map(|place| place.map_or(Found::Nowhere, Found::Here)).collect();
         let mut comparison = Self { page, wording, statement, wanted, said, found, held, phrase_places, claimed };
         for (index, slot) in wanted.iter().enumerate() {
-            if comparison.is_missing(index) && value_named(slot.token.term).is_some_and(|value| comparison.gives(value))
-            {
+            let is_implied = || match value_named(slot.token.term) {
+                Some(value) => comparison.gives(value),
+                None => slot.token.force == Force::Weak && (wording.demand.is_some() || comparison.shares_figure()),
+            };
+            if comparison.is_missing(index) && is_implied() {
                 comparison.found[index] = Found::Implied;
             }
         }
@@ -163,10 +166,40 @@ impl<'a> Comparison<'a> {
                 (Value::Version, Kind::Number(form)) => {
                     form == Form::Dotted || is_labelled() || before.last().is_some_and(|name| name.is_name)
                 }
-                (Value::Number, Kind::Number(_)) => !self.wording.has(slot),
+                (Value::Number, Kind::Number(form)) => {
+                    let is_version = self.page.text[..slot.token.start as usize].ends_with(['v', 'V']);
+                    let is_year = matches!(form, Form::Year(_)) && slot.unit.is_none() && !self.page.is_east_asian;
+                    !self.wording.has(slot) && !is_version && !is_year && self.goes_with_claim(place)
+                }
                 _ => false,
             }
         })
+    }
+
+    /// Whether a figure closely follows the claim's words, or stands right before them.
+    ///
+    /// A row is all one answer, and so is a statement that inherits the whole claim.
+    fn goes_with_claim(&self, place: usize) -> bool {
+        const AFTER: f32 = 4.0;
+        const BEFORE: f32 = 2.0;
+        let has_words = self.placed().any(|(index, _)| !self.wanted[index].is_name);
+        let counts_other = self.said.get(place + 1).is_some_and(|next| next.touches && next.token.kind == Kind::Word);
+        let is_near = |(index, word): (usize, usize)| {
+            let between: f32 =
+                self.said[word.min(place) + 1..word.max(place).max(word.min(place) + 1)].iter().map(Slot::weight).sum();
+            let is_close = if word < place {
+                between <= AFTER && self.said[place].clause <= self.said[word].clause + 1
+            } else {
+                between <= BEFORE && self.said[place].clause == self.said[word].clause
+            };
+            is_close && !(self.wanted[index].is_name && (has_words || counts_other))
+        };
+        self.said[place].cell > 0 || self.placed().next().is_none() || self.placed().any(is_near)
+    }
+
+    /// Whether the statement itself has a figure of the claim.
+    pub fn shares_figure(&self) -> bool {
+        self.placed().any(|(index, _)| self.wanted[index].is_figure())
     }
 
     /// How much of the query is found, in words. What the statement says itself counts most.

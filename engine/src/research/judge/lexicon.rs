@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::lexer::Lexer;
-use super::token::{Case, Joint, Kind, Marker, Reach, Term, Token, Value};
+use super::token::{Case, Force, Joint, Kind, Marker, Reach, Term, Token, Value};
 
 pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| Lexicon::parse(include_str!("lexicon.txt")));
 
@@ -16,7 +16,7 @@ struct Entry {
     term: Term,
     kind: Kind,
     family: u16,
-    is_decisive: bool,
+    force: Force,
     negated: bool,
     /// Only this spelling counts: "hardly" is no form of "hard".
     exact: bool,
@@ -53,7 +53,7 @@ impl Lexicon {
                         term,
                         kind,
                         family,
-                        is_decisive: section == "decisive",
+                        force: force_of(section),
                         negated,
                         exact,
                     });
@@ -82,7 +82,7 @@ impl Lexicon {
             };
             at += entry.parts.len();
             let (end, term, kind, family) = (plain[at - 1].end, entry.term, entry.kind, entry.family);
-            let token = Token { end, term, kind, family, is_decisive: entry.is_decisive, ..first };
+            let token = Token { end, term, kind, family, force: entry.force, ..first };
             if entry.negated {
                 tokens.push(Token { kind: Kind::Negator(Reach::RestOfClause), ..token });
             }
@@ -94,7 +94,7 @@ impl Lexicon {
         let (first, next) = (&plain[at], plain.get(at + 1));
         let candidates = self.entries.get(&first.term)?;
         let written = &text[first.bytes()];
-        let before = text[..first.start as usize].trim_end_matches([' ', '-', '个']);
+        let before = text[..first.start as usize].trim_end_matches([' ', '-', '个', '`', '*']);
         let is_measured =
             (at > 0 && matches!(plain[at - 1].kind, Kind::Number(_)) && plain[at - 1].end as usize >= before.len())
                 || before.ends_with(['/', '每', '为']);
@@ -106,7 +106,7 @@ impl Lexicon {
         let entry = candidates.iter().filter(fits).find(|entry| {
             let is_ambiguous =
                 entry.spelling == "min" || (entry.spelling.chars().count() == 1 && first.kind != Kind::Currency);
-            !is_unit(entry) || !is_ambiguous || is_measured || entry.spelling == "%"
+            !is_unit(entry) || !is_ambiguous || is_measured || matches!(entry.spelling, "%" | "秒")
         })?;
         // Grammar in capitals is a name or a keyword (US, WHO, NOT NULL, Plan A), and so is the end of GPT-4o.
         let is_stressed = written == "NOT" && next.is_some_and(|next| next.case == Case::Lower);
@@ -115,6 +115,15 @@ impl Lexicon {
         let is_numero =
             written == "No" && text[first.end as usize..].starts_with('.') && next.is_some_and(Token::is_figure);
         (!entry.exact || !(is_name || is_numero)).then_some(entry)
+    }
+}
+
+fn force_of(section: &str) -> Force {
+    match section {
+        "decisive" => Force::Decisive,
+        "measure" => Force::Measure,
+        "weak" => Force::Weak,
+        _ => Force::Plain,
     }
 }
 
@@ -136,7 +145,7 @@ fn kind_of(section: &str) -> Kind {
         "tier" => Kind::Tier,
         "currency" => Kind::Currency,
         "unit" => Kind::Unit,
-        "decisive" | "word" => Kind::Word,
+        "decisive" | "measure" | "weak" | "word" => Kind::Word,
         _ => unreachable!("the lexicon has no section {section}"),
     }
 }

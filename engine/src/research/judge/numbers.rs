@@ -70,6 +70,9 @@ pub fn in_digits(text: &str, start: usize, is_money: bool) -> Token {
     } else if matches!(leading_letters(&text[end..]), "st" | "nd" | "rd" | "th") {
         end += 2;
     }
+    if written.len() == 2 && written.starts_with('0') {
+        written.remove(0);
+    }
     // 20.00 is 20 and 8.4.0 is 8.4, but version 3.10 is not 3.1.
     while let Some((head, _)) = written.rsplit_once('.').filter(|(_, tail)| tail.bytes().all(|byte| byte == b'0')) {
         written.truncate(head.len());

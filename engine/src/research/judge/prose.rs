@@ -8,12 +8,13 @@ use super::comparison::{Comparison, Found};
 use super::excerpt::{Excerpt, nearest};
 use super::page::{Page, Role};
 use super::reading::Slot;
+use super::token::{Force, Kind};
 use super::wording::{Style, Wording};
 use super::{Hits, Miss, OpenReason, Support, Verdict, conflicts};
 
 /// The share of an assertion's words that may be missing. So a short one may miss none.
 const ASSERTION_SLACK: f32 = 0.28;
-const QUESTION_SLACK: f32 = 0.34;
+const QUESTION_SLACK: f32 = 0.26;
 /// The share of a claim that a statement must have to be shown as the nearest.
 const WORTH_SHOWING: f32 = 0.3;
 /// How many bytes an excerpt takes in beyond what it must hold.
@@ -24,27 +25,47 @@ pub fn find(page: &Page, wording: &Wording, phrases: &[Hits]) -> Verdict {
     let candidates = candidates(page, wording, phrases).into_iter();
     let mut compared: Vec<_> = candidates.map(|statement| Comparison::new(page, wording, statement, phrases)).collect();
     compared.sort_by_cached_key(|comparison| Reverse((rank(comparison) * 100.0) as i32));
-    let mut misses: Vec<(&Comparison, Miss)> = Vec::new();
-    for comparison in &compared {
-        match examine(comparison, phrases) {
-            // A loose match does not stand against a closer one that says otherwise.
-            Ok(support) => {
-                let overrules = |(other, miss): &(&Comparison, Miss)| {
-                    miss.reason >= OpenReason::OtherSubject
-                        && miss.reason != OpenReason::NoValue
-                        && is_closer(other, comparison)
-                };
-                return misses.into_iter().find(overrules).map_or(Ok(support), |(_, miss)| Err(miss));
-            }
-            Err(miss) => {
-                let is_near = comparison.score() >= comparison.weigh(|_| true) * WORTH_SHOWING;
-                let nearest = is_near.then(|| page.statements[comparison.statement].bytes.clone());
-                misses.push((comparison, Miss { nearest, ..miss }));
-            }
+    let examined = |c: &Comparison| {
+        let is_near = c.score() >= c.weigh(|_| true) * WORTH_SHOWING;
+        let nearest = is_near.then(|| page.statements[c.statement].bytes.clone());
+        examine(c, phrases).map_err(|miss| Miss { nearest, ..miss })
+    };
+    let mut verdicts: Vec<Verdict> = compared.iter().map(examined).collect();
+    let Some(best) = verdicts.iter().position(Result::is_ok) else {
+        let miss = verdicts.into_iter().filter_map(Result::err).next().filter(|miss| miss.nearest.is_some());
+        return Err(
+            miss.unwrap_or_else(|| OpenReason::NotStated.because("No passage holds the claim's words together."))
+        );
+    };
+    let overrules = |other: &usize| {
+        let reason = verdicts[*other].as_ref().err().map(|miss| miss.reason);
+        reason.is_some_and(|reason| overrules(&compared[*other], reason, &compared[best], *other < best))
+    };
+    let chosen = (0..compared.len()).find(overrules).unwrap_or(best);
+    verdicts.swap_remove(chosen)
+}
+
+/// A loose match does not stand against a statement that says otherwise, and has words that the match lacks.
+fn overrules(other: &Comparison, reason: OpenReason, best: &Comparison, ranks_higher: bool) -> bool {
+    let is_word = |index: usize| !best.wanted[index].token.is_figure() && !best.wanted[index].token.is_unit();
+    let words = || (0..best.found.len()).filter(|index| is_word(*index));
+    let has_all = words().all(|index| other.is_firm(index) || !best.is_firm(index));
+    let has_more = words().any(|index| other.is_firm(index) && !best.is_firm(index));
+    let is_here = |c: &Comparison, index| c.place(index).is_some();
+    // It says all that the match says, of a name that the match only inherits.
+    let says_more = words().all(|index| is_here(other, index) || !is_here(best, index))
+        && words().any(|index| best.wanted[index].is_name && is_here(other, index) && !is_here(best, index));
+    let has_rival_figure = || other.unclaimed().any(|(_, slot)| best.wanted.iter().any(|own| own.is_like(slot)));
+    match reason {
+        OpenReason::OtherSubject => ranks_higher && has_all && has_more,
+        OpenReason::OtherFigure => has_all && ((ranks_higher && has_more) || (says_more && has_rival_figure())),
+        OpenReason::Contradicted => {
+            has_more
+                && (other.shares_figure() || !best.shares_figure())
+                && other.weigh(|index| is_word(index) && other.is_firm(index)) >= best.weigh(is_word) * 0.6
         }
+        _ => false,
     }
-    let miss = misses.into_iter().map(|(_, miss)| miss).next().filter(|miss| miss.nearest.is_some());
-    Err(miss.unwrap_or_else(|| OpenReason::NotStated.because("No passage holds the claim's words together.")))
 }
 
 /// Of equal matches, the best says more than the claim's own words, as a heading or a link does not.
@@ -56,14 +77,6 @@ fn rank(c: &Comparison) -> f32 {
         (!is_heading, 0.5),
     ];
     c.score() + bonuses.into_iter().filter(|(applies, _)| *applies).map(|(_, bonus)| bonus).sum::<f32>()
-}
-
-/// Whether `other` has all the words that `best` has, and one that `best` lacks.
-fn is_closer(other: &Comparison, best: &Comparison) -> bool {
-    let mut words = (0..best.found.len())
-        .filter(|index| !best.wanted[*index].token.is_figure() && !best.wanted[*index].token.is_unit());
-    words.clone().all(|index| other.is_firm(index) || !best.is_firm(index))
-        && words.any(|index| other.is_firm(index) && !best.is_firm(index))
 }
 
 fn examine(c: &Comparison, phrases: &[Hits]) -> Verdict {
@@ -93,14 +106,22 @@ fn has_enough(c: &Comparison) -> bool {
     if missing > 0.0 && c.page.header(c.statement).is_some() && !names_row(c) {
         return false;
     }
+    let lacks_crux = c.wanted.iter().enumerate().any(|(index, slot)| {
+        let is_unit_of_figure = index > 0 && c.wanted[index - 1].unit.is_some();
+        (slot.token.force == Force::Decisive && !c.is_firm(index)) || (is_unit_of_figure && c.is_missing(index))
+    });
     match c.wording.style {
         Style::Assertion => {
-            let lacks_crux = (0..c.found.len()).any(|index| c.wanted[index].token.is_decisive && !c.is_firm(index));
             let is_mostly_here = c.weigh(|index| is_word(index) && c.is_firm(index)) >= c.weigh(is_word) / 2.0;
             has_own && is_mostly_here && !lacks_crux && lacking <= whole * ASSERTION_SLACK
         }
         Style::Question if c.wording.phrases.is_empty() => {
-            (has_own || c.wording.demand.is_some()) && lacking <= whole * QUESTION_SLACK
+            let lacks_thing = (0..c.found.len()).any(|index| match c.found[index] {
+                Found::Nowhere => c.wanted[index].token.kind == Kind::Word && !c.wording.is_verbal(index),
+                Found::Elsewhere => c.wording.name_around(index).all(|part| c.place(part).is_none()),
+                _ => false,
+            });
+            (has_own || c.wording.demand.is_some()) && !lacks_crux && !lacks_thing && lacking <= whole * QUESTION_SLACK
         }
         // A phrase that is only a figure does not say what the figure is, so then a word of the query must.
         _ => {

@@ -234,6 +234,37 @@ fn changed_figures_units_and_roles_are_caught() {
 }
 
 #[test]
+fn a_question_needs_a_figure_for_the_very_thing() {
+    page(
+        "<p>Mars, with a diameter of 6,800 km, is the second planet by distance after Venus. Crowds filled 90 squares.",
+    )
+    .check(
+        &["What is the diameter of Mars?", "Mars diameter"],
+        &["What is the diameter of Venus?", "What is the mass of Mars?", "How many crowds were arrested?"],
+    );
+    page("<h1>星河</h1><p>指定网关的地址，默认为空。<p>端口可以修改。")
+        .check(&["星河的端口可以修改"], &["星河网关默认端口", "星河的默认端口是多少？"]);
+}
+
+#[test]
+fn each_figure_goes_with_its_own_thing() {
+    page("<p>Acme and Globex hold 8% and 4% of the market, respectively.")
+        .check(&["Acme holds 8%", "Globex holds 4%"], &["Acme holds 4%", "Globex holds 8%"]);
+    page("<p>Youth turnout in Ohio was 38 percent, against a national average of 30 percent.")
+        .check(&["Youth turnout in Ohio was 38%"], &["The national average of youth turnout was 38%"]);
+    page("<h1>星河</h1><p>在星河中，默认的精度是 8 位。在 Globex 中，默认的精度是 6 位。<p>重试间隔默认为 10。")
+        .check(&["星河的默认精度是 8 位"], &["重试间隔默认为 10 分钟"]);
+}
+
+#[test]
+fn with_no_figure_an_unknown_verb_is_no_rewording() {
+    page("<p>Judge Okafor rebuffed the company's request for a new trial on Monday.").check(
+        &["Judge Okafor rebuffed the request for a new trial."],
+        &["Judge Okafor granted the request for a new trial.", "Judge Okafor honoured the company's request."],
+    );
+}
+
+#[test]
 fn scattered_words_are_no_statement() {
     page("<p>Acme opened an office in Lisbon.<p>The weather was mild.<p>Globex hired forty engineers.")
         .check(&[], &["Acme hired forty engineers in Lisbon", "Globex opened an office in Lisbon"]);

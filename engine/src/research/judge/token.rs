@@ -48,6 +48,18 @@ pub enum Kind {
     Bar,
 }
 
+/// How much hangs on a word.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Force {
+    /// It only joins a subject to its figure, as "stands at" does.
+    Weak,
+    Plain,
+    /// It names a measure, such as "diameter", and so asks for a number.
+    Measure,
+    /// Without it a claim says something else: "default", "fell".
+    Decisive,
+}
+
 /// How a number is written.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Form {
@@ -112,14 +124,13 @@ pub struct Token {
     pub joint: Joint,
     /// The token's line in the lexicon, or 0. Different terms of one line exclude each other.
     pub family: u16,
-    /// Whether it is a word such as "default", without which an assertion says something else.
-    pub is_decisive: bool,
+    pub force: Force,
 }
 
 impl Token {
     pub fn new(bytes: Range<usize>, term: Term, kind: Kind) -> Self {
         let (start, end) = (bytes.start as u32, bytes.end as u32);
-        Self { start, end, term, kind, case: Case::None, joint: Joint::Apart, family: 0, is_decisive: false }
+        Self { start, end, term, kind, case: Case::None, joint: Joint::Apart, family: 0, force: Force::Plain }
     }
 
     pub fn bytes(&self) -> Range<usize> {

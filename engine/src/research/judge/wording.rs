@@ -8,7 +8,7 @@ use super::lexer::{is_glyph, tokens_of};
 use super::lexicon::Lexicon;
 use super::page::{Page, Role};
 use super::reading::{self, Slot};
-use super::token::{Case, Joint, Kind, Term, Token, Value};
+use super::token::{Case, Force, Joint, Kind, Term, Token, Value};
 use crate::research::request::Claim;
 
 /// The most tokens of a heading that is little more than a name.
@@ -67,7 +67,7 @@ impl Wording {
         };
         let style = if claim.query.ends_with(['?', '？']) || (!is_sentence && own.iter().enumerate().any(asks)) {
             Style::Question
-        } else if claim.phrases.is_empty() || is_sentence {
+        } else if claim.phrases.is_empty() || is_sentence || states_its_phrases(claim, &own) {
             Style::Assertion
         } else {
             Style::Keywords
@@ -100,7 +100,9 @@ impl Wording {
             let looks_common = is_common || reading::looks_common(&token, &self.text[token.bytes()]);
             self.slots[index].is_name = match token.case {
                 _ if token.is_unit() || token.is_figure() => false,
-                _ if token.kind == Kind::Tier => true,
+                _ if token.kind == Kind::Tier => {
+                    token.case != Case::Lower || usage.is_capitalised || token.term != Lexicon::term("plus")
+                }
                 Case::None => false,
                 _ if is_amid_glyphs => true,
                 Case::Coined => true,
@@ -133,9 +135,14 @@ impl Wording {
         }
         let asked = tokens.iter().find_map(|token| if let Kind::Ask(value) = token.kind { value } else { None });
         let is_head = |index: &usize| self.slots.get(index + 1).is_none_or(|next| !next.touches || next.is_figure());
-        let named =
-            || (0..self.slots.len()).filter(is_head).find_map(|index| value_named(self.slots[index].token.term));
-        asked.filter(|_| self.style == Style::Question).or_else(named)
+        let heads = || (0..self.slots.len()).filter(is_head).map(|index| self.slots[index].token);
+        let heads = || heads().filter(|head| head.joint == Joint::Apart && head.case != Case::Coined);
+        let named = || heads().find_map(|head| value_named(head.term));
+        // "The port can be changed" says all that it means to, and "Acme default port" does not.
+        let is_open_ended =
+            self.style == Style::Question || (!self.slots.iter().any(Slot::is_figure) && !has_verb(&self.text, tokens));
+        let measured = || heads().find(|head| is_open_ended && head.force == Force::Measure);
+        asked.filter(|_| self.style == Style::Question).or_else(named).or_else(|| measured().map(|_| Value::Number))
     }
 
     /// Whether the query has what this slot of a page says.
@@ -192,6 +199,20 @@ impl Wording {
                 || BEFORE_VERBS.contains(&before)
                 || (follows_name && written.ends_with('s')))
     }
+}
+
+/// Whether a query reads as a sentence, and not as a list of keywords.
+fn has_verb(text: &str, tokens: &[Token]) -> bool {
+    const VERBS: [&str; 22] = [
+        "is", "are", "was", "were", "has", "have", "had", "can", "will", "uses", "supports", "是", "为", "用", "使用",
+        "有", "会", "可以", "支持", "占", "需要", "设为",
+    ];
+    tokens.iter().any(|token| VERBS.contains(&&text[token.bytes()]))
+}
+
+/// "The default allocator is jemalloc", with the phrase "jemalloc", asserts; it does not merely point at the phrase.
+fn states_its_phrases(claim: &Claim, tokens: &[Token]) -> bool {
+    has_verb(&claim.query, tokens) && claim.phrases.iter().all(|phrase| claim.query.contains(phrase))
 }
 
 /// Of the phrases "Acme Pro" and "$5", the first is what the second must be said of, even if the query omits it.

@@ -2,12 +2,6 @@
 
 use crate::text::{Chunk, Outline, Token, analyse};
 
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-static KB: [AtomicU32; 2] = [AtomicU32::new(K1.to_bits()), AtomicU32::new(B.to_bits())];
-pub(crate) fn set_knobs() {
-    KB[0].store(crate::text::knob("K1", K1).to_bits(), Relaxed);
-    KB[1].store(crate::text::knob("B", B).to_bits(), Relaxed);
-}
 /// How soon repeating a term stops helping.
 const K1: f32 = 1.2;
 /// How much a long chunk is marked down.
@@ -23,9 +17,7 @@ pub(crate) fn count_terms(text: &str, outline: &Outline, chunk: &Chunk, mut coun
         count(&token);
     });
     for heading in outline.above(chunk.range.start) {
-        for _ in 0..crate::text::knob("HE", 1.0) as usize {
-            analyse(heading, |token| count(&token));
-        }
+        analyse(heading, |token| count(&token));
     }
     length
 }
@@ -44,15 +36,7 @@ impl Postings {
     #[inline]
     pub fn push(&mut self, slot: usize, count: f32, length: f32) {
         self.slots.push(slot as u32);
-        self.impacts.push(
-            (255.0 * count
-                / (count + {
-                    let (k, b) = (f32::from_bits(KB[0].load(Relaxed)), f32::from_bits(KB[1].load(Relaxed)));
-                    k * (1.0 - b + b * length)
-                })
-                + 0.5)
-                .max(1.0) as u8,
-        );
+        self.impacts.push((255.0 * count / (count + K1 * (1.0 - B + B * length)) + 0.5).max(1.0) as u8);
     }
 
     /// The number of chunks.
@@ -72,7 +56,7 @@ impl Postings {
     /// The inverse document frequency among `total` chunks.
     pub(super) fn rarity(&self, total: usize) -> f32 {
         let (found, total) = (self.len() as f32, total as f32);
-        ((total - found + 0.5) / (found + 0.5)).ln_1p().powf(crate::text::knob("IP", 1.0))
+        ((total - found + 0.5) / (found + 0.5)).ln_1p()
     }
 
     pub(super) fn add_to(&self, scores: &mut [f32], weight: f32) {

@@ -6,7 +6,7 @@ mod pick;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(crate) use bm25::{Postings, count_terms, set_knobs};
+pub(crate) use bm25::{Postings, count_terms};
 
 use super::query::Wording;
 use super::{Chunk, Query};

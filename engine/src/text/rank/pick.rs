@@ -11,6 +11,8 @@ use crate::text::{Chunk, Query, count_breaks};
 
 /// Each further passage of a document counts this much of the one before.
 const CROWDING: f32 = 0.7;
+/// How much a document's second-best chunk adds to its best: one that returns to a subject is likelier about it.
+const SUPPORT: f32 = 0.15;
 /// The most chunks that one passage is merged from.
 const MAX_MERGED: usize = 3;
 
@@ -23,6 +25,14 @@ pub(super) fn highest(scores: &[f32]) -> f32 {
     let (rows, rest) = scores.as_chunks::<16>();
     let lanes = rows.iter().fold([0.0; 16], |lanes, row| std::array::from_fn(|at| higher(lanes[at], row[at])));
     lanes.iter().chain(rest).fold(0.0, |best, &score| higher(best, score))
+}
+
+/// The score of a document's best passage, from those of its chunks.
+fn supported(scores: &[f32]) -> f32 {
+    let (best, second) =
+        scores.iter().fold((0f32, 0f32), |(best, second), &score| (best.max(score), second.max(best.min(score))));
+    // A document of one chunk is all about its subject, and is not marked down for being short.
+    best + SUPPORT * if scores.len() == 1 { CROWDING * best } else { second }
 }
 
 /// A document that still has a chunk to offer. The best comes first, and of equals the one added last.
@@ -41,27 +51,21 @@ struct Offers<'a> {
     stretches: BinaryHeap<(u32, usize)>,
     offers: BinaryHeap<Offer>,
     seen: FxHashSet<usize>,
-    k: (f32, f32, f32),
 }
 
 impl<'a> Offers<'a> {
     fn new(scores: &'a [f32]) -> Self {
         let stretches = scores.chunks(STRETCH).map(|stretch| highest(stretch).to_bits()).zip((0..).step_by(STRETCH));
         let stretches = stretches.filter(|&(score_bits, _)| score_bits > 0).collect();
-        Self {
-            scores,
-            stretches,
-            offers: BinaryHeap::new(),
-            seen: FxHashSet::default(),
-            k: (crate::text::knob("D2", 0.0), crate::text::knob("D1", 0.0), crate::text::knob("D3", 0.7)),
-        }
+        Self { scores, stretches, offers: BinaryHeap::new(), seen: FxHashSet::default() }
     }
 
     fn next(&mut self, corpus: &impl Corpus) -> Option<Offer> {
         while let Some(&(score_bits, mut slot)) = self.stretches.peek()
-            && self.offers.peek().is_none_or(|offer| {
-                offer.score_bits < (f32::from_bits(score_bits) * (1.0 + self.k.0 + self.k.1)).to_bits()
-            })
+            && self
+                .offers
+                .peek()
+                .is_none_or(|offer| offer.score_bits < (f32::from_bits(score_bits) * (1.0 + SUPPORT)).to_bits())
         {
             self.stretches.pop();
             let end = self.scores.len().min(slot + STRETCH);
@@ -69,18 +73,7 @@ impl<'a> Offers<'a> {
                 let Holder { document, slots, is_visible } = corpus.holder(slot + ahead);
                 slot = slots.end;
                 if is_visible && self.seen.insert(slots.start) {
-                    let mut v = self.scores[slots.clone()].to_vec();
-                    v.sort_by(|a, b| b.total_cmp(a));
-                    let score_bits = (v[0]
-                        * (1.0
-                            + self.k.1
-                                * if self.scores[slots.start] == v[0] {
-                                    1.0
-                                } else {
-                                    self.scores[slots.start] / v[0]
-                                })
-                        + self.k.0 * v.get(1).copied().unwrap_or(v[0] * self.k.2))
-                    .to_bits();
+                    let score_bits = supported(&self.scores[slots.clone()]).to_bits();
                     self.offers.push(Offer { score_bits, document, slots: (slots.start, slots.end) });
                 }
             }

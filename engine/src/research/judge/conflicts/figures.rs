@@ -84,10 +84,31 @@ impl Attribution<'_> {
             let slot = &c.said[*other];
             slot.is_like(figure) && !figure.token.is_stated_by(&slot.token) && (index.is_some() || !c.claimed[*other])
         };
-        (0..c.said.len()).filter(is_rival).any(|rival| match self.segments[rival] == self.segments[place] {
+        let rivals: Vec<_> = (0..c.said.len()).filter(is_rival).collect();
+        if rivals.iter().any(|rival| rival.abs_diff(place) <= 2) && self.is_respective() {
+            let is_listed = |rival: &usize| rival.abs_diff(place) <= 6;
+            return self.is_out_of_turn(place, &rivals.into_iter().filter(is_listed).collect::<Vec<_>>());
+        }
+        rivals.into_iter().any(|rival| match self.segments[rival] == self.segments[place] {
             true => index.is_some_and(|index| self.counts_other_thing(index, place, rival)),
             false => self.has_words_of(rival, place, &words),
         })
+    }
+
+    fn is_respective(&self) -> bool {
+        let text = &self.c.page.text[self.c.page.statements[self.c.statement].bytes.clone()];
+        text.contains("respectively") || text.contains("分别")
+    }
+
+    /// In "A and B cost $20 and $5 respectively", the claim must name the item whose turn the figure is.
+    fn is_out_of_turn(&self, figure: usize, rivals: &[usize]) -> bool {
+        let (c, later) = (self.c, rivals.iter().filter(|rival| **rival > figure).count());
+        let starts_name = |place: &usize| {
+            c.said[*place].is_name && !(c.said[*place].touches && c.said[*place - 1].is_name)
+        };
+        let item = (0..figure.min(rivals[0])).rev().filter(starts_name).nth(later);
+        let is_in_item = |place: &usize| c.said[*place].is_name && (Some(*place) == item || c.said[*place].touches);
+        !item.is_some_and(|start| (start..c.said.len()).take_while(is_in_item).any(|place| c.claimed[place]))
     }
 
     /// Whether the query's slot `word` speaks of its slot `figure`, and not of another of its figures.
@@ -124,7 +145,12 @@ impl Attribution<'_> {
                 extras.iter().any(|place| c.is_other_name(*place) && (*place < figure) == (word < rival));
             // "A costs $20, or $200 a year."
             let is_shared_subject = word < rival && rival < figure && extras.iter().all(|place| *place > figure);
-            (c.said[word].is_name && has_own_name) || !(is_singled_out || is_shared_subject)
+            // "It is 3.8%, against an average of 3%."
+            let labels_rival = (figure..rival).contains(&word)
+                && c.said[word].clause == c.said[rival].clause
+                && c.said[figure].unit.is_some()
+                && !c.claimed[rival];
+            (c.said[word].is_name && has_own_name) || labels_rival || !(is_singled_out || is_shared_subject)
         })
     }
 

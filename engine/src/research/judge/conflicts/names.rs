@@ -19,6 +19,7 @@ pub fn check(c: &Comparison) -> Check {
         lacking.any(|part| is_absent(c, part.clone()) || is_displaced(c, name, part))
             || has_other_role(c, name)
             || is_longer_model(c, name)
+            || is_afterthought(c, name)
     };
     match names.iter().find(is_wrong) {
         Some(name) => {
@@ -69,7 +70,11 @@ fn is_displaced(c: &Comparison, name: &Range<usize>, part: Range<usize>) -> bool
     }
     let has_a_name = (0..c.found.len()).any(|index| c.wanted[index].is_name && c.place(index).is_some());
     let is_subject = (name.start == 0 && !is_background) || !has_a_name;
-    let is_from_elsewhere = part.clone().any(|index| matches!(c.found[index], Found::Elsewhere));
+    // With no figure to go by, a name from the sentence before is as doubtful as one from afar.
+    let is_from_elsewhere = part.clone().any(|index| match c.found[index] {
+        Found::Nearby(..) => c.wording.demand.is_some(),
+        found => matches!(found, Found::Elsewhere),
+    });
     let has_any_other = || c.unclaimed().any(|(place, slot)| c.is_other_name(place) && slot.token.family == 0);
     !is_partly_here && ((is_subject && has_other_subject(c)) || (is_from_elsewhere && has_any_other()))
 }
@@ -97,6 +102,21 @@ fn has_other_role(c: &Comparison, name: &Range<usize>) -> bool {
     c.wording.style == Style::Assertion
         && c.is_apart_from_neighbours(name.clone())
         && c.stand_ins(name.clone()).any(is_rival)
+}
+
+/// "Mars, which is 6,800 km wide, is smaller than Venus" does not give the width of Venus.
+fn is_afterthought(c: &Comparison, name: &Range<usize>) -> bool {
+    let names_it = |slot: &Slot| c.wanted[name.clone()].iter().any(|part| part.token.term == slot.token.term);
+    let Some(own) = c.said.iter().position(names_it) else { return false };
+    let is_said_of_it =
+        |index: usize| !c.wanted[index].is_name && c.wanted[index].clause == c.wanted[name.start].clause;
+    let Some(last) = c.placed().filter(|(index, _)| is_said_of_it(*index)).map(|(_, place)| place).max() else {
+        return false;
+    };
+    c.said[own].cell == 0
+        && c.said[last].clause < c.said[own].clause
+        && ((0..last).any(|place| c.is_other_name(place)) || c.said[last].clause + 1 < c.said[own].clause)
+        && (name.start == 0 || c.wording.style == Style::Question || c.wording.demand.is_some())
 }
 
 /// "Pro" is not "Pro Max", nor "iPhone 11" "iPhone 11 Pro".

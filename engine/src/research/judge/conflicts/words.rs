@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::Check;
 use crate::research::judge::OpenReason;
 use crate::research::judge::comparison::{Comparison, Found};
+use crate::research::judge::lexicon::Lexicon;
 use crate::research::judge::reading::Slot;
-use crate::research::judge::token::Kind;
+use crate::research::judge::token::{Force, Kind};
 use crate::research::judge::wording::Style;
 
 /// The longest run of a claim's slots that is looked at as one replaced word.
@@ -66,10 +67,18 @@ fn is_replaced(c: &Comparison, run: Range<usize>) -> bool {
     let Some(clause) = left.or(right).map(|neighbour| c.said[neighbour].clause) else { return false };
     let is_lacking = |index: usize| match c.found[index] {
         Found::Above(..) | Found::Implied => false,
-        Found::Here(place) => left.is_some() && right.is_some() && c.said[place].clause != clause,
+        Found::Here(place) => {
+            let is_thing = run.len() <= 2 && c.wanted[index].token.force != Force::Decisive;
+            is_thing && left.is_some() && right.is_some() && c.said[place].clause != clause
+        }
         _ => true,
     };
-    let is_thing = |index: usize| !c.wanted[index].token.is_figure() && !c.wording.is_verbal(index);
+    // Verbs have more synonyms than a list can hold, and a shared figure makes it likely that another verb is one.
+    let spares_verbs = c.shares_figure() || c.wording.style != Style::Assertion;
+    let is_thing = |index: usize| {
+        let token = &c.wanted[index].token;
+        !token.is_figure() && token.term != Lexicon::term("say") && !(spares_verbs && c.wording.is_verbal(index))
+    };
     if !run.clone().all(|index| is_lacking(index) && is_thing(index)) {
         return false;
     }
