@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::Hits;
 use super::excerpt::inside;
-use super::page::{Page, Role};
+use super::page::Page;
 use super::token::{Kind, Term, Token};
 use super::wording::Wording;
 
@@ -39,8 +39,7 @@ pub fn candidates(page: &Page, wording: &Wording, hits: &[Hits]) -> Vec<usize> {
             weight(own) + 2 * weight(with_leads) + weight(with_previous) + phrase_score + u32::from(may_answer)
         })
     };
-    let stating =
-        (0..masks.len()).filter(|statement| !matches!(page.statements[*statement].role, Role::Question | Role::Echo));
+    let stating = (0..masks.len()).filter(|statement| page.is_stating(*statement));
     let mut ranked: Vec<_> = stating.filter_map(|statement| Some((Reverse(score(statement)?), statement))).collect();
     if ranked.len() > CANDIDATES {
         ranked.select_nth_unstable(CANDIDATES);

@@ -73,6 +73,9 @@ impl<'a> Comparison<'a> {
         for (index, slot) in wanted.iter().enumerate() {
             let is_implied = || match value_named(slot.token.term) {
                 Some(value) => comparison.gives(value),
+                None if wording.sort_asked == Some(index) => {
+                    (0..comparison.said.len()).any(|place| comparison.is_other_name(place))
+                }
                 None => slot.token.force == Force::Weak && (wording.demand.is_some() || comparison.shares_figure()),
             };
             if comparison.is_missing(index) && is_implied() {
@@ -151,6 +154,14 @@ impl<'a> Comparison<'a> {
         clause(run.start.wrapping_sub(1)) != own && clause(run.end) != own
     }
 
+    /// The run of the query around `index` that lies in one clause of the statement.
+    pub fn run_in_clause(&self, index: usize) -> Range<usize> {
+        let clause = |index: usize| self.place(index).map(|place| self.said[place].clause);
+        let is_with = |other: &usize| clause(*other) == clause(index);
+        index - (0..index).rev().take_while(is_with).count()
+            ..index + (index..self.found.len()).take_while(is_with).count()
+    }
+
     /// Whether the statement gives a value of this sort.
     pub fn gives(&self, value: Value) -> bool {
         self.said.iter().enumerate().any(|(place, slot)| {
@@ -166,6 +177,7 @@ impl<'a> Comparison<'a> {
                 (Value::Version, Kind::Number(form)) => {
                     form == Form::Dotted || is_labelled() || before.last().is_some_and(|name| name.is_name)
                 }
+                (Value::Number, Kind::Word) => written.starts_with("O(") && !self.wording.has(slot),
                 (Value::Number, Kind::Number(form)) => {
                     let is_version = self.page.text[..slot.token.start as usize].ends_with(['v', 'V']);
                     let is_year = matches!(form, Form::Year(_)) && slot.unit.is_none() && !self.page.is_east_asian;

@@ -122,7 +122,8 @@ pub fn find(
 fn events(page: &Page) -> Vec<Event> {
     let mut events: Vec<Event> = Vec::new();
     // The last year and month that stood in a line of their own, each with that line.
-    let (mut year, mut month): (Option<(u16, usize)>, Option<(u8, usize)>) = (None, None);
+    let mut year: Option<(u16, usize)> = None;
+    let mut month: Option<(u8, usize)> = None;
     let mut lines_left = 0;
     for (index, statement) in page.statements.iter().enumerate().filter(|(_, statement)| statement.role != Role::Echo) {
         let tokens = page.tokens(index);

@@ -5,7 +5,7 @@ use super::comparison::{Comparison, Found};
 use super::lexer::date_token;
 use super::page::Role;
 use super::reading::Slot;
-use super::token::Kind;
+use super::token::{Kind, Marker, Term, Token};
 use super::wording::Style;
 
 /// How many statements back a sentence may refer.
@@ -30,6 +30,13 @@ pub fn inherit(c: &mut Comparison) {
     }
     let is_about_other = look_back(c);
     look_ahead(c);
+    for (index, slot) in wanted.iter().enumerate() {
+        if let Some((other, _)) =
+            unit_below(c, slot).filter(|(_, unit)| c.is_missing(index) && *unit == slot.token.term)
+        {
+            c.found[index] = Found::Above(*slot, Some(other));
+        }
+    }
 
     let first_name = wanted.iter().take(2).position(|slot| slot.is_name);
     let subject = first_name.map_or(0..0, |index| c.wording.name_around(index));
@@ -98,6 +105,15 @@ fn look_ahead(c: &mut Comparison) {
     }
 }
 
+/// As in "Default: 30", and below it "Unit: milliseconds": that statement, and its unit of the same sort as `wanted`.
+pub fn unit_below(c: &Comparison, wanted: &Slot) -> Option<(usize, Term)> {
+    wanted.token.is_unit().then_some(())?;
+    let below = (c.statement + 1..).take(REACH).take_while(|other| is_prose_of_section(c, *other));
+    below.filter(|other| !c.page.tokens(*other).iter().any(Token::is_figure)).find_map(|other| {
+        Some((other, c.page.tokens(other).iter().find(|token| token.family == wanted.token.family)?.term))
+    })
+}
+
 fn is_prose_of_section(c: &Comparison, other: usize) -> bool {
     let section = c.page.statements[c.statement].heading;
     let other = c.page.statements.get(other);
@@ -158,6 +174,7 @@ fn is_name_from_elsewhere(c: &Comparison, index: usize, is_subject: bool) -> boo
     let here: Vec<_> = here.map(|part| c.wanted[part].token.term).collect();
     if here.is_empty() {
         return !is_subject
+            && c.wanted[c.wording.name_around(index).start].marker != Some(Marker::By)
             && c.wording.mentions(wanted) > 1
             && !matches!(c.page.statements[c.statement].role, Role::Row(_));
     }

@@ -119,6 +119,13 @@ impl<'a> Lexer<'a> {
         if matches!(written, "v" | "V") && rest.starts_with(|next: char| next.is_ascii_digit()) {
             return None;
         }
+        // `O(n log n)` is one name.
+        let order = rest.strip_prefix('(').filter(|_| written == "O");
+        if let Some(length) = order.and_then(|order| order.bytes().take(24).position(|byte| byte == b')')) {
+            end += length + 2;
+            let term = Term::of(&text[start..end].replace(' ', "").to_lowercase());
+            return Some(Token { case: Case::Coined, ..Token::new(start..end, term, Kind::Word) });
+        }
         if let Some(month) = word.month {
             let is_month = written.len() > 3 && (word.case != Case::Lower || written != "march")
                 || (written == "May" && !self.plain.is_empty());

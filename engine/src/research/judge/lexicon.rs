@@ -111,6 +111,7 @@ impl Lexicon {
         // Grammar in capitals is a name or a keyword (US, WHO, NOT NULL, Plan A), and so is the end of GPT-4o.
         let is_stressed = written == "NOT" && next.is_some_and(|next| next.case == Case::Lower);
         let is_name = (first.case == Case::Coined && !is_stressed)
+            || (written == "A" && next.is_some_and(|next| next.kind == Kind::Glyph))
             || (at > 0 && (written == "A" || (first.joint == Joint::Tight && first.case != Case::None)));
         let is_numero =
             written == "No" && text[first.end as usize..].starts_with('.') && next.is_some_and(Token::is_figure);
@@ -123,6 +124,7 @@ fn force_of(section: &str) -> Force {
         "decisive" => Force::Decisive,
         "measure" => Force::Measure,
         "weak" => Force::Weak,
+        "place" => Force::Place,
         _ => Force::Plain,
     }
 }
@@ -145,7 +147,7 @@ fn kind_of(section: &str) -> Kind {
         "tier" => Kind::Tier,
         "currency" => Kind::Currency,
         "unit" => Kind::Unit,
-        "decisive" | "measure" | "weak" | "word" => Kind::Word,
+        "decisive" | "measure" | "weak" | "place" | "word" => Kind::Word,
         _ => unreachable!("the lexicon has no section {section}"),
     }
 }

@@ -125,6 +125,12 @@ impl<'a> Page<'a> {
         &self.tokens[self.statements[statement].tokens.clone()]
     }
 
+    /// Whether a statement says that something is so. A heading that asks does not.
+    pub fn is_stating(&self, statement: usize) -> bool {
+        let Statement { role, bytes, .. } = &self.statements[statement];
+        *role != Role::Echo && !self.text[bytes.clone()].ends_with(['?', '？'])
+    }
+
     /// The first row of the table that a row is in, as far as a header marks it.
     pub fn table_start(&self, row: usize) -> usize {
         self.header(row).unwrap_or(row)

@@ -56,9 +56,12 @@ fn overrules(other: &Comparison, reason: OpenReason, best: &Comparison, ranks_hi
     let says_more = words().all(|index| is_here(other, index) || !is_here(best, index))
         && words().any(|index| best.wanted[index].is_name && is_here(other, index) && !is_here(best, index));
     let has_rival_figure = || other.unclaimed().any(|(_, slot)| best.wanted.iter().any(|own| own.is_like(slot)));
+    let lends_words =
+        has_more && best.found.iter().any(|found| matches!(found, Found::Nearby(_, from) if *from == other.statement));
     match reason {
         OpenReason::OtherSubject => ranks_higher && has_all && has_more,
         OpenReason::OtherFigure => has_all && ((ranks_higher && has_more) || (says_more && has_rival_figure())),
+        OpenReason::Contradicted if lends_words => true,
         OpenReason::Contradicted => {
             has_more
                 && (other.shares_figure() || !best.shares_figure())

@@ -1,7 +1,7 @@
 //! Reduces tokens to their content, noting for each word its clause, its role and whether it is negated.
 
 use super::lexicon::Lexicon;
-use super::token::{Form, Kind, Marker, Reach, Term, Token};
+use super::token::{Force, Form, Kind, Marker, Reach, Term, Token};
 
 /// One piece of content in a claim or a statement.
 #[derive(Debug, Clone, Copy)]
@@ -52,7 +52,10 @@ impl Slot {
 /// Whether a word that opens a sentence is more likely a common word than a name.
 pub fn looks_common(token: &Token, written: &str) -> bool {
     const ENDINGS: [&str; 12] = ["s", "ed", "ing", "ly", "tion", "ment", "ity", "ance", "ence", "ive", "able", "ful"];
-    token.family != 0 || (!written.contains(['\'', '’']) && ENDINGS.iter().any(|ending| written.ends_with(ending)))
+    if token.family != 0 {
+        return token.force != Force::Place;
+    }
+    !written.contains(['\'', '’']) && ENDINGS.iter().any(|ending| written.ends_with(ending))
 }
 
 /// The content of one sentence.

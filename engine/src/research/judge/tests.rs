@@ -265,6 +265,32 @@ fn with_no_figure_an_unknown_verb_is_no_rewording() {
 }
 
 #[test]
+fn a_question_or_a_myth_states_nothing() {
+    page("<h3>星河会影响隔离级别吗？</h3><p>不会。").check(&[], &["星河会影响隔离级别"]);
+    page("<p>A common myth is that Acme sells user data.").check(&[], &["Acme sells user data"]);
+}
+
+#[test]
+fn parallel_clauses_are_not_crossed() {
+    page("<p>冷数据总是写入磁带，温数据总是写入闪存。")
+        .check(&["温数据写入闪存"], &["冷数据总是写入闪存", "温数据总是写入磁带"]);
+    page("<p>Danish exports have slowed sharply, while Norway has avoided a recession.")
+        .check(&["Denmark's exports have slowed"], &["Norway's exports have slowed sharply"]);
+    page("<p>A 型接头使用 USB2，B 型接头使用 USB3。").check(&["A 型接头使用 USB2"], &["A 型接头使用 USB3"]);
+    page("<p>Lookups take O(log n) time.").check(&["Lookups take O(logn) time"], &["Lookups take O(n) time"]);
+    page("<p>星河适合大文件的传输。").check(&["星河适合大文件"], &["星河适合小文件的传输"]);
+}
+
+#[test]
+fn who_did_it_matters() {
+    page("<p>In the final, Okafor was beaten by Lindqvist. \"We sold the boat,\" she told Moreau.")
+        .check(&["Lindqvist won the final"], &["Okafor won the final", "Moreau said they sold the boat"]);
+    page("<p>\"Well, the whole point of the march is to raise money,\" Okafor said.")
+        .check(&["Okafor said the point of the march is to raise money"], &[]);
+    page("<p>The bridge was opened by Okafor in May.").check(&["Which mayor opened the bridge?"], &[]);
+}
+
+#[test]
 fn scattered_words_are_no_statement() {
     page("<p>Acme opened an office in Lisbon.<p>The weather was mild.<p>Globex hired forty engineers.")
         .check(&[], &["Acme hired forty engineers in Lisbon", "Globex opened an office in Lisbon"]);
@@ -278,9 +304,9 @@ fn a_wrapped_sentence_is_one_statement() {
 
 #[test]
 fn words_that_the_page_lacks_are_disclosed() {
-    let support = page("<p>Acme shipped 40 trucks to Peru in May.")
-        .verdict(json!({ "query": "Acme delivered 40 trucks to Peru" }));
-    assert_eq!(support.unwrap().unmatched, ["delivered"]);
+    let support =
+        page("<p>Acme shipped 40 trucks to Peru in May.").verdict(json!({ "query": "Acme hauled 40 trucks to Peru" }));
+    assert_eq!(support.unwrap().unmatched, ["hauled"]);
 }
 
 #[test]

@@ -7,6 +7,13 @@ use rustc_hash::FxBuildHasher;
 
 use crate::research::dates::Date;
 
+/// These make opposites of any two words that differ only by them.
+#[rustfmt::skip]
+const OPPOSITE_GLYPHS: [[char; 2]; 20] = [
+    ['大', '小'], ['高', '低'], ['长', '短'], ['快', '慢'], ['多', '少'], ['多', '单'], ['前', '后'], ['内', '外'], ['上', '下'], ['读', '写'],
+    ['强', '弱'], ['新', '旧'], ['左', '右'], ['冷', '热'], ['深', '浅'], ['增', '减'], ['升', '降'], ['入', '出'], ['早', '晚'], ['软', '硬'],
+];
+
 /// The meaning of a token. Spellings and synonyms of one thing share it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Term(u64);
@@ -54,6 +61,8 @@ pub enum Force {
     /// It only joins a subject to its figure, as "stands at" does.
     Weak,
     Plain,
+    /// It names a country, and so is a name even where it opens a sentence.
+    Place,
     /// It names a measure, such as "diameter", and so asks for a number.
     Measure,
     /// Without it a claim says something else: "default", "fell".
@@ -172,6 +181,11 @@ impl Token {
     }
 
     pub fn excludes(&self, other: &Token) -> bool {
-        self.family != 0 && self.family == other.family && self.term != other.term
+        let is_pair = |[one, another]: [char; 2]| {
+            let pair = [Term::of_glyph(one), Term::of_glyph(another)];
+            pair.contains(&self.term) && pair.contains(&other.term)
+        };
+        let is_family = self.family != 0 && self.family == other.family;
+        self.term != other.term && (is_family || (self.kind == Kind::Glyph && OPPOSITE_GLYPHS.into_iter().any(is_pair)))
     }
 }

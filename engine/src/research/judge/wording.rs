@@ -33,6 +33,8 @@ pub struct Wording {
     pub phrases: Vec<Vec<Slot>>,
     /// The sort of value that a passage must give.
     pub demand: Option<Value>,
+    /// In "which company", the slot that only says what sort of name is asked for.
+    pub sort_asked: Option<usize>,
     /// The terms of the scope's phrases, which hold for the whole page.
     pub scope: FxHashSet<Term>,
     usage: FxHashMap<Term, Usage>,
@@ -81,12 +83,17 @@ impl Wording {
         let slots = reading::read(&tokens);
         let scope =
             claim.scope.must_include.iter().flat_map(|phrase| tokens_of(phrase)).map(|token| token.term).collect();
-        let mut wording = Self { text, style, usage: usage(&slots, page), slots, phrases, demand: None, scope };
+        let mut wording =
+            Self { text, style, usage: usage(&slots, page), slots, phrases, demand: None, sort_asked: None, scope };
         wording.mark_names(page);
         if !wording.phrases.is_empty() {
             wording.drop_foreign_words(page);
         }
         wording.demand = wording.demanded(&tokens).filter(|_| !is_sentence);
+        let asks_which = wording.text.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("which "));
+        wording.sort_asked =
+            (asks_which && wording.demand.is_none() && wording.slots.first().is_some_and(|first| !first.is_name))
+                .then_some(0);
         wording
     }
 

@@ -103,9 +103,8 @@ impl Attribution<'_> {
     /// In "A and B cost $20 and $5 respectively", the claim must name the item whose turn the figure is.
     fn is_out_of_turn(&self, figure: usize, rivals: &[usize]) -> bool {
         let (c, later) = (self.c, rivals.iter().filter(|rival| **rival > figure).count());
-        let starts_name = |place: &usize| {
-            c.said[*place].is_name && !(c.said[*place].touches && c.said[*place - 1].is_name)
-        };
+        let starts_name =
+            |place: &usize| c.said[*place].is_name && !(c.said[*place].touches && c.said[*place - 1].is_name);
         let item = (0..figure.min(rivals[0])).rev().filter(starts_name).nth(later);
         let is_in_item = |place: &usize| c.said[*place].is_name && (Some(*place) == item || c.said[*place].touches);
         !item.is_some_and(|start| (start..c.said.len()).take_while(is_in_item).any(|place| c.claimed[place]))

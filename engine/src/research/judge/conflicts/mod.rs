@@ -3,6 +3,7 @@
 mod figures;
 mod names;
 pub mod negation;
+mod roles;
 mod words;
 
 use super::Miss;
@@ -16,6 +17,6 @@ pub fn check(comparison: &Comparison) -> Check {
     negation::check(comparison)?;
     words::check_opposites(comparison)?;
     figures::check(comparison)?;
-    names::check_direction(comparison)?;
+    roles::check(comparison)?;
     words::check_replacements(comparison)
 }

@@ -7,7 +7,7 @@ use crate::research::judge::OpenReason;
 use crate::research::judge::comparison::{Comparison, Found};
 use crate::research::judge::lexicon::Lexicon;
 use crate::research::judge::reading::Slot;
-use crate::research::judge::token::{Case, Kind, Marker};
+use crate::research::judge::token::{Case, Kind};
 use crate::research::judge::wording::Style;
 
 pub fn check(c: &Comparison) -> Check {
@@ -17,9 +17,8 @@ pub fn check(c: &Comparison) -> Check {
     let is_wrong = |name: &&Range<usize>| {
         let mut lacking = c.runs(|index| name.contains(&index) && c.place(index).is_none()).into_iter();
         lacking.any(|part| is_absent(c, part.clone()) || is_displaced(c, name, part))
-            || has_other_role(c, name)
             || is_longer_model(c, name)
-            || is_afterthought(c, name)
+            || (!is_speaker(c, name) && (has_other_role(c, name) || is_afterthought(c, name)))
     };
     match names.iter().find(is_wrong) {
         Some(name) => {
@@ -28,6 +27,15 @@ pub fn check(c: &Comparison) -> Check {
         }
         None => Ok(()),
     }
+}
+
+/// A quotation is often followed by who said it.
+pub fn is_speaker(c: &Comparison, name: &Range<usize>) -> bool {
+    let says = |place: usize| c.said.get(place).is_some_and(|verb| verb.token.term == Lexicon::term("say"));
+    let has_quotation =
+        |place: usize| c.page.text[..c.said[place].token.start as usize].trim_end().ends_with(['"', '”']);
+    name.start == 0
+        && name.clone().filter_map(|index| c.place(index)).any(|place| says(place + 1) && has_quotation(place))
 }
 
 fn is_absent(c: &Comparison, mut part: Range<usize>) -> bool {
@@ -113,9 +121,15 @@ fn is_afterthought(c: &Comparison, name: &Range<usize>) -> bool {
     let Some(last) = c.placed().filter(|(index, _)| is_said_of_it(*index)).map(|(_, place)| place).max() else {
         return false;
     };
+    let may_be_other = |place: usize| {
+        let token = &c.said[place].token;
+        let is_adverb = c.page.text[token.bytes()].ends_with("ly");
+        c.is_other_name(place)
+            || (token.case == Case::Capital && !is_adverb && !c.page.is_common(token.term) && c.is_unclaimed(place))
+    };
     c.said[own].cell == 0
         && c.said[last].clause < c.said[own].clause
-        && ((0..last).any(|place| c.is_other_name(place)) || c.said[last].clause + 1 < c.said[own].clause)
+        && ((0..last).any(may_be_other) || c.said[last].clause + 1 < c.said[own].clause)
         && (name.start == 0 || c.wording.style == Style::Question || c.wording.demand.is_some())
 }
 
@@ -131,27 +145,4 @@ fn is_longer_model(c: &Comparison, name: &Range<usize>) -> bool {
     };
     is_model
         && c.place(last).is_some_and(|place| c.said.get(place + 1).is_some_and(extends) && c.is_unclaimed(place + 1))
-}
-
-/// "A beat B" is not "B beat A".
-pub fn check_direction(c: &Comparison) -> Check {
-    let names: Vec<_> = c.placed().filter(|(index, _)| c.wanted[*index].is_name).collect();
-    let is_passive = |slot: &Slot| slot.marker == Some(Marker::By);
-    for pair in names.windows(2).filter(|_| c.wording.style == Style::Assertion) {
-        let [(first, late), (second, early)] = [pair[0], pair[1]];
-        if second - first > 3 || early > late || c.said[early].clause != c.said[late].clause {
-            continue;
-        }
-        let is_verb = |index: usize| {
-            c.place(index).is_some_and(|place| early < place && place < late && c.said[place].touches)
-                && c.wanted[index].touches
-        };
-        let is_same_voice = is_passive(&c.wanted[second]) == c.said[early..=late].iter().any(is_passive);
-        if is_same_voice && (first + 1..second).any(is_verb) {
-            let (first, second) = (c.wording.quote(first), c.wording.quote(second));
-            return Err(OpenReason::Contradicted
-                .because(format!("The nearest passage has {first} and {second} the other way round.")));
-        }
-    }
-    Ok(())
 }

@@ -3,12 +3,17 @@
 use super::Check;
 use crate::research::judge::OpenReason;
 use crate::research::judge::comparison::{Comparison, Found};
+use crate::research::judge::lexicon::Lexicon;
 use crate::research::judge::reading::Slot;
 use crate::research::judge::wording::Style;
 
 pub fn check(c: &Comparison) -> Check {
     if c.wording.style == Style::Question {
         return Ok(());
+    }
+    let myth = c.unclaimed().find(|(_, slot)| slot.token.term == Lexicon::term("myth"));
+    if myth.is_some_and(|(myth, _)| c.placed().all(|(_, place)| place > myth)) {
+        return Err(OpenReason::Contradicted.because("The nearest passage reports it as a mistake."));
     }
     let is_assertion = c.wording.style == Style::Assertion;
     // For each shared word, its negator in the claim and its negator in the page.

@@ -3,10 +3,11 @@
 use std::ops::Range;
 
 use super::Check;
+use super::names::is_speaker;
 use crate::research::judge::OpenReason;
 use crate::research::judge::comparison::{Comparison, Found};
+use crate::research::judge::inheritance::unit_below;
 use crate::research::judge::lexicon::Lexicon;
-use crate::research::judge::reading::Slot;
 use crate::research::judge::token::{Force, Kind};
 use crate::research::judge::wording::Style;
 
@@ -18,10 +19,14 @@ pub fn check_opposites(c: &Comparison) -> Check {
         let opposes = |place: usize| wanted.token.excludes(&c.said[place].token);
         let is_in_its_place = || c.stand_ins(index..index + 1).any(opposes);
         let is_opposed = match c.found[index] {
-            Found::Here(_) => c.is_apart_from_neighbours(index..index + 1) && is_in_its_place(),
+            Found::Here(_) => {
+                let run = c.run_in_clause(index);
+                (run.start == index || run.end == index + 1) && c.stand_ins(run).any(opposes)
+            }
             Found::Implied => false,
+            _ if wanted.token.kind == Kind::Glyph => is_in_its_place(),
             _ if c.wording.style != Style::Assertion && wanted.token.kind == Kind::Word => is_in_its_place(),
-            Found::Nowhere if wanted.token.is_unit() && next_lines_oppose(c, wanted) => true,
+            Found::Nowhere if unit_below(c, wanted).is_some() || is_opposed_where_inherited(c, index) => true,
             _ => c
                 .unclaimed()
                 .any(|(place, slot)| opposes(place) && (c.has_claimed(slot.clause) || wanted.token.kind != Kind::Word)),
@@ -40,13 +45,14 @@ pub fn check_opposites(c: &Comparison) -> Check {
     Ok(())
 }
 
-/// As in "Default: 30", and below it "Unit: milliseconds".
-fn next_lines_oppose(c: &Comparison, unit: &Slot) -> bool {
-    let statements = &c.page.statements;
-    let is_in_section = |other: &usize| statements[*other].heading == statements[c.statement].heading;
-    let below = (c.statement + 1..statements.len()).take(3).take_while(is_in_section);
-    let mut units = below.flat_map(|other| c.page.tokens(other)).filter(|token| token.family == unit.token.family);
-    units.next().is_some_and(|token| token.term != unit.token.term)
+/// Whether the statement that lends a neighbour of this slot has its opposite.
+fn is_opposed_where_inherited(c: &Comparison, index: usize) -> bool {
+    [index.wrapping_sub(1), index + 1].into_iter().any(|neighbour| match c.found.get(neighbour) {
+        Some(Found::Nearby(_, other) | Found::Above(_, Some(other))) => {
+            c.page.tokens(*other).iter().any(|token| c.wanted[index].token.excludes(token))
+        }
+        _ => false,
+    })
 }
 
 /// A word that the statement lacks may have been reworded, but not where it has another thing in exactly that place.
@@ -69,9 +75,11 @@ fn is_replaced(c: &Comparison, run: Range<usize>) -> bool {
         Found::Above(..) | Found::Implied => false,
         Found::Here(place) => {
             let is_thing = run.len() <= 2 && c.wanted[index].token.force != Force::Decisive;
-            is_thing && left.is_some() && right.is_some() && c.said[place].clause != clause
+            let is_late_subject =
+                run.start == 0 && c.said[place].clause > clause && c.said[place].cell == 0 && !is_speaker(c, &run);
+            is_thing && (is_late_subject || (left.is_some() && right.is_some() && c.said[place].clause != clause))
         }
-        _ => true,
+        _ => !c.wanted[index].is_name || c.wording.name_around(index).all(|part| c.place(part).is_none()),
     };
     // Verbs have more synonyms than a list can hold, and a shared figure makes it likely that another verb is one.
     let spares_verbs = c.shares_figure() || c.wording.style != Style::Assertion;
