@@ -5,6 +5,7 @@ mod clean;
 mod clutter;
 mod code;
 mod dom;
+mod lighten;
 mod metadata;
 mod render;
 mod styles;
@@ -19,6 +20,7 @@ use dom_query::Document as Dom;
 use regex::Regex;
 
 use clean::{Furniture, clean};
+use lighten::lighten;
 use metadata::Metadata;
 pub(super) use metadata::declared_encoding;
 use render::{Style, render};
@@ -36,7 +38,7 @@ pub(super) fn read(bytes: &[u8], hints: &ReadHints) -> Result<Document> {
     let decoded = decode(bytes, hints, declared_encoding(bytes))?;
     let is_xhtml =
         decoded.text.starts_with("<?xml") || hints.content_type.as_deref().is_some_and(|kind| kind.contains("xhtml"));
-    let dom = if is_xhtml { Dom::from(&*from_xhtml(&decoded.text)) } else { Dom::from(&*decoded.text) };
+    let dom = Dom::from(if is_xhtml { lighten(&from_xhtml(&decoded.text)) } else { lighten(&decoded.text) });
     let metadata = Metadata::read(&dom);
     let mut text = body_text(dom, hints.html);
     if text.is_empty() || (hints.html == HtmlRendering::Visible && text.len() < SHELL_BYTES) {

@@ -82,8 +82,9 @@ impl<'fonts> Recorder<'fonts> {
         for pair in run.windows(2).take(8) {
             let [here, next] = [&pair[0], &pair[1]].map(|glyph| page * glyph.transform());
             let step = (next.translation() - here.translation()).length();
+            let width = width(&pair[0]);
             for (error, axis) in errors.iter_mut().zip(axes(here)) {
-                *error += (step - width(&pair[0]) * axis.length()).abs();
+                *error += (step - width * axis.length()).abs();
             }
         }
         if (errors[0] - errors[1]).abs() > 0.01 {
@@ -112,7 +113,7 @@ impl<'fonts> Recorder<'fonts> {
         found.is_some()
     }
 
-    fn add(&mut self, shape: &Shape, mut glyph: Glyph) {
+    fn add(&mut self, shape: &Shape, width: f64, mut glyph: Glyph) {
         let start = self.marks.text.len();
         match self.markings.iter_mut().find(|marking| matches!(marking, Marking::Actual(_))) {
             Some(Marking::Actual(text @ Some(_))) => self.marks.text.extend(text.take()),
@@ -129,7 +130,7 @@ impl<'fonts> Recorder<'fonts> {
         (glyph.first, glyph.text) = (first, start..self.marks.text.len());
         if let Shape::Outline(outline) = shape
             && first.is_ascii_alphanumeric()
-            && width(shape) == EM
+            && width == EM
         {
             let ink = outline.outline().bounding_box();
             glyph.ink = (ink.width() > 0.0).then_some([ink.x0, ink.x1].map(|edge| (edge / EM) as f32));
@@ -176,7 +177,8 @@ impl<'a> Device<'a> for Recorder<'_> {
             let transform = props.transform * shape.transform();
             let [across, up] = axes(transform);
             let mut size = up.length() * EM;
-            let mut advance = width(shape) * if self.scale_is_true { across.length() } else { up.length() };
+            let width = width(shape);
+            let mut advance = width * if self.scale_is_true { across.length() } else { up.length() };
             let mut origin = transform.translation().to_point();
             let font = match &**shape {
                 Shape::Outline(glyph) => glyph.identifier().font_key() as u64,
@@ -191,7 +193,7 @@ impl<'a> Device<'a> for Recorder<'_> {
             }
             if size > 0.0 && (size + advance + origin.x + origin.y).is_finite() {
                 let turn = turn_of(if is_vertical { -up } else { across });
-                self.add(shape, Glyph { text: 0..0, first: ' ', origin, turn, advance, size, font, ink: None });
+                self.add(shape, width, Glyph { text: 0..0, first: ' ', origin, turn, advance, size, font, ink: None });
             }
         }
     }

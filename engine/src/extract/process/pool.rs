@@ -211,6 +211,12 @@ impl Pool {
             state.watchdog = Some(thread::Builder::new().name("parser watchdog".into()).spawn(move || watch(&shared))?);
         }
         let mut child = command(&self.command).spawn()?;
+        // A page then crosses in one go, instead of waking each side every 64 KiB. A refusal only costs that time.
+        #[cfg(target_os = "linux")]
+        if let Some(input) = &child.stdin {
+            // SAFETY: the descriptor is open while `input` is borrowed, and this command takes a number.
+            unsafe { libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(input), libc::F_SETPIPE_SZ, 1 << 20) };
+        }
         let pipes = child.stdin.take().zip(child.stdout.take()).map(|(input, output)| Pipes {
             id: child.id(),
             input,

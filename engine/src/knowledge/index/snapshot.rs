@@ -101,7 +101,7 @@ impl Snapshot {
             return Ok(list.clone());
         }
         let list = Arc::new(self.read_postings(connection, term)?);
-        let cost = |list: &Postings| 200 + 5 * list.len();
+        let cost = |list: &Postings| 200 + list.bytes();
         let mut cache = self.cache.lock();
         if cache.lists.put(term.into(), list.clone()).is_none() {
             cache.bytes += cost(&list);
@@ -127,7 +127,7 @@ impl Snapshot {
                 list.push(slot, CLASS_COUNTS[class as usize], f32::from(self.lengths[slot]) * per_length);
             }
         })?;
-        list.shrink_to_fit();
+        list.seal(self.slots());
         Ok(list)
     }
 }

@@ -29,6 +29,10 @@ pub(crate) struct Postings {
     slots: Vec<u32>,
     /// For each slot, BM25's factor for count and length, from 0 to 1 in 255 steps.
     impacts: Vec<u8>,
+    /// For a common term, that factor for every slot before those, or 0. It is smaller so, and adds up in vectors.
+    dense: Vec<u8>,
+    /// How many of `dense` are not 0.
+    dense_count: usize,
 }
 
 impl Postings {
@@ -41,16 +45,27 @@ impl Postings {
 
     /// The number of chunks.
     pub fn len(&self) -> usize {
-        self.slots.len()
+        self.dense_count + self.slots.len()
     }
 
-    pub fn shrink_to_fit(&mut self) {
+    /// The memory that it holds.
+    pub fn bytes(&self) -> usize {
+        self.dense.len() + 5 * self.slots.len()
+    }
+
+    /// Makes a list that is complete, among `total` chunks, ready to be kept.
+    pub fn seal(&mut self, total: usize) {
+        if self.slots.len() * 8 > total {
+            let mut dense = vec![0; total];
+            self.slots.iter().zip(&self.impacts).for_each(|(&slot, &impact)| dense[slot as usize] = impact);
+            *self = Self { dense, dense_count: self.slots.len(), ..Self::default() };
+        }
         self.slots.shrink_to_fit();
         self.impacts.shrink_to_fit();
     }
 
     pub fn contains(&self, slot: usize) -> bool {
-        self.slots.binary_search(&(slot as u32)).is_ok()
+        self.dense.get(slot).map_or_else(|| self.slots.binary_search(&(slot as u32)).is_ok(), |&impact| impact > 0)
     }
 
     /// The inverse document frequency among `total` chunks.
@@ -61,6 +76,9 @@ impl Postings {
 
     pub(super) fn add_to(&self, scores: &mut [f32], weight: f32) {
         let step = weight * (K1 + 1.0) / 255.0;
+        for (score, &impact) in scores.iter_mut().zip(&self.dense) {
+            *score += step * f32::from(impact);
+        }
         for (&slot, &impact) in self.slots.iter().zip(&self.impacts) {
             scores[slot as usize] += step * f32::from(impact);
         }
