@@ -1553,7 +1553,7 @@ citation: string,
  */
 text: string, 
 /**
- * Where the query's words are in `text`: starts and ends in UTF-16 code units.
+ * Where the query's words are in `text`: starts and ends in UTF-16 code units. Empty unless asked for.
  */
 matches: Array<[number, number]>, 
 /**
@@ -1863,7 +1863,11 @@ exclude?: Array<string>,
 /**
  * Whether the caller gets the value itself, and not the text that is made of it for the model.
  */
-seesValue?: boolean, };
+seesValue?: boolean, 
+/**
+ * Whether hits get their `matches`.
+ */
+highlight?: boolean, };
 
 /**
  * The answer to a search.
@@ -2146,6 +2150,36 @@ program: string,
  * Its arguments.
  */
 args: Array<string>, };
+
+/**
+ * An attachment as a model can be shown it.
+ */
+export type Picture = { 
+/**
+ * The attachment's name.
+ */
+name: string, 
+/**
+ * That of `base64`, which may differ from the attachment's.
+ */
+mediaType: string, 
+/**
+ * The picture's bytes.
+ */
+base64: string, };
+
+/**
+ * What the host takes.
+ */
+export type PictureLimits = { 
+/**
+ * The longer side, in pixels.
+ */
+maxSide: number, 
+/**
+ * The size of the file.
+ */
+maxBytes: number, };
 
 /**
  * Where to copy an attachment.

@@ -94,6 +94,7 @@ onLinux('the processes', () => {
     process.kill(Number(parser), 'SIGKILL')
     await until('the parser to die', () => /^Threads:\s+1$/m.test(about(parser, 'status')))
     await readsGoodFile()
+    expect(parsersOf(process.pid)).not.toContain(parser)
   })
 
   test('a busy one does not outlive its parent', async () => {

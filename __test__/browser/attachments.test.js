@@ -10,8 +10,10 @@ const UPLOADS = /\/attachments\?/
 async function asOnAServer(page) {
   // The host's own page needs this function, which browsers offer only over HTTPS and on loopback.
   await page.addInitScript(() => (crypto.randomUUID ??= () => URL.createObjectURL(new Blob()).slice(-36)))
-  // Away from loopback the host cannot remember that its welcome was seen.
-  await page.addLocatorHandler(page.getByRole('button', { name: 'Continue' }), (button) => button.click())
+  // Away from loopback the host cannot remember that its welcome was seen. A real click would end a drag.
+  await page.addLocatorHandler(page.getByRole('button', { name: 'Continue' }), (button) =>
+    button.dispatchEvent('click'),
+  )
 }
 
 describeInBrowser('attachments in the page, served under a name that is not loopback', () => {
@@ -130,8 +132,10 @@ describeInBrowser('attachments in the page, served under a name that is not loop
 
   test('Esc cancels a drag', async () => {
     const dataTransfer = await transferOf({ 'a.txt': 'a' })
-    await composer().dispatchEvent('dragenter', { dataTransfer })
-    await page.locator('.sb-drop').waitFor()
+    await until('the overlay', async () => {
+      await composer().dispatchEvent('dragenter', { dataTransfer })
+      return page.locator('.sb-drop').count()
+    })
     await page.keyboard.press('Escape')
     await settled(page.locator('.sb-drop'), 0)
     await composer().dispatchEvent('drop', { dataTransfer })
@@ -231,7 +235,7 @@ describeInBrowser('attachments in the page, served under a name that is not loop
     await page.getByLabel('Vision model').selectOption({ index: 1 })
     await page.getByText('Images are sent to').waitFor()
     await page.getByRole('button', { name: 'Test', exact: true }).click()
-    await page.getByText('it answered: Red, says seer').waitFor()
+    expect(await page.getByText('it answered').innerText()).toContain('Red, says seer')
 
     await page.getByRole('button', { name: 'Clean up now' }).click()
     await page.getByText('Removed 0 files').waitFor()

@@ -82,9 +82,9 @@ test('100 uploads at once, half of them withdrawn, lose nothing', async () => {
   const contents = Array.from({ length: 7 }, () => randomBytes(70_000))
   const uploads = Array.from({ length: 100 }, async (_, n) => {
     const { attachmentId } = await upload(host, session, `${n}`, contents[n % 7])
-    if (n % 2) expect((await ask(routeOf(host, session, attachmentId), { method: 'DELETE' })).status).toBe(200)
+    return n % 2 ? (await ask(routeOf(host, session, attachmentId), { method: 'DELETE' })).status : 200
   })
-  await Promise.all(uploads)
+  expect(await Promise.all(uploads)).toEqual(Array(100).fill(200))
   const sent = filesAfter(await host.turn(session, 'Many'), 'Many')
   expect(sent.map(({ name }) => Number(name)).toSorted((a, b) => a - b)).toEqual(
     Array.from({ length: 50 }, (_, n) => 2 * n),

@@ -80,7 +80,12 @@ test('both hosts accept each repaired log, which one of them refused', async () 
   expect(await callInNode('support/stored-sessions.js', 'refusals', [folders, id])).toEqual([
     { ...refused, load: expect.stringContaining('role') },
     {},
-    ...[refused, {}, refused, {}, refused, {}],
+    refused,
+    {},
+    refused,
+    {},
+    refused,
+    {},
   ])
 })
 

@@ -60,7 +60,7 @@ describe.each(readdirSync(STORES))('the store of format %s', (version) => {
   })
 
   test("gives a fork its parent's attachment and receipts", async () => {
-    const listed = async (session) => (await call('list_attachments', {}, session)).attachments
+    const listed = async (session) => (await call('list_attachments', {}, session)).files
     const [{ attachmentId, name }] = await listed('fork')
     expect([name, await listed('stranger')]).toEqual(['报告.txt', []])
     expect((await call('read_attachment', { attachment_id: attachmentId }, 'fork')).text).toContain('42 otters')

@@ -3,6 +3,7 @@ import { execFile, spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { realpathSync } from 'node:fs'
+import { utimes } from 'node:fs/promises'
 import { delimiter, dirname, join } from 'node:path'
 import { promisify } from 'node:util'
 import { startModel } from './model.js'
@@ -54,7 +55,13 @@ export async function installHost({
       }),
 
     /** Replaces the profile's patch rows, which a running host applies at once. */
-    patch: (rows) => writeFiles(scratch.home, { [`profiles/${profile}/cordis.patch.yml`]: JSON.stringify(rows) }),
+    patch(rows) {
+      const path = `profiles/${profile}/cordis.patch.yml`
+      writeFiles(scratch.home, { [path]: JSON.stringify(rows) })
+      // The host's watcher can miss a change that comes right after its start, or after another.
+      const touch = () => utimes(join(scratch.home, path), new Date(), new Date()).catch(() => {})
+      if (child) for (const delay of [2000, 10_000]) setTimeout(touch, delay).unref()
+    },
 
     /** Starts `dsh web`, and sets `url`, `api` and `pid`. */
     async start(...flags) {

@@ -33,7 +33,10 @@ export function chunksOf(text) {
       chunks.push({ body: body.join('\n'), start: pieces[from].line, end: pieces[to - 1].line })
     const room = Math.min(OVERLAP, CHUNK - (pieces[to]?.text.length ?? 0))
     let next = to
-    for (let kept = 0; next - 1 > from && (kept += pieces[next - 1].text.length + 1) <= room;) next--
+    for (let kept = 0; next - 1 > from; next--) {
+      kept += pieces[next - 1].text.length + 1
+      if (kept > room) break
+    }
     from = next
   }
   return chunks

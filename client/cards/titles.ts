@@ -17,7 +17,7 @@ export const TOOLS = {
   kb_ingest_session: { part: 'knowledge', icon: 'chat', subject: ['query', 'sessionId'] },
   read_attachment: { part: 'attachments', icon: 'attach', subject: ['query'] },
   list_attachments: { part: 'attachments', icon: 'attach', subject: [] },
-  place_attachment: { part: 'attachments', icon: 'download', subject: ['path'] },
+  place_attachment: { part: 'attachments', icon: 'download', subject: ['target_path'] },
   visual_assist: { part: 'attachments', icon: 'image', subject: ['question'] },
   check_citations: { part: 'citations', icon: 'check', subject: [] },
 } satisfies Record<string, { part: Part; icon: IconName; subject: string[] }>

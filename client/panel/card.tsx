@@ -2,7 +2,7 @@
 import { type ReactNode, useState } from 'react'
 import type { KbHit, KbItem } from '#native'
 import { KindTile, Source, sourceOf } from '../reader/kinds.tsx'
-import { DocumentText } from '../reader/text.tsx'
+import { DocumentText, MARKDOWN_PATH } from '../reader/text.tsx'
 import { useStrings } from '../strings.ts'
 import { CopyButton } from '../ui/copy.tsx'
 import { Dialog } from '../ui/dialog.tsx'
@@ -17,8 +17,13 @@ export type Result = KbHit | KbItem
 const SNIPPET_LENGTH = 90
 const LEAD_IN = 18
 
+/** Headings' marks, fences and bold, as spaces, so that the matches keep their offsets. */
+const unmarked = (markdown: string): string =>
+  markdown.replaceAll(/^#+ |^```\w*|\*\*/gm, (mark) => ' '.repeat(mark.length))
+
 /** The stretch of a passage in which matches lie thickest. */
-function snippetOf({ text, matches }: KbHit): { text: string; ranges: TextRange[] } {
+function snippetOf({ text: written, matches, path }: KbHit): { text: string; ranges: TextRange[] } {
+  const text = MARKDOWN_PATH.test(path) ? unmarked(written) : written
   const richness = (from: number): number => {
     const near = matches.filter(([start, end]) => start >= from && end <= from + SNIPPET_LENGTH - LEAD_IN)
     return [...new Set(near.map(([start, end]) => text.slice(start, end).toLowerCase()))].join('').length

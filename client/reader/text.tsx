@@ -31,7 +31,7 @@ const STRINGS = defineStrings({
 })
 
 /** Markdown files, and all that the reader converts to Markdown. */
-const MARKDOWN_PATH =
+export const MARKDOWN_PATH =
   /^(url|experience|attachment|session):|\.(md|markdown|mdx|pdf|docx?|xlsx?|pptx?|od[tsp]|epub|ipynb)$/i
 const FRONT_MATTER = /^---\r?\n[^]*?\n---\r?(\n|$)/
 /** How many lines are shown above a passage, and added at each request for earlier ones. */

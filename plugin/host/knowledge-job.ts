@@ -53,7 +53,7 @@ export async function importOrJob(
   const [jobs, owner] = [probe(host?.context, 'jobs'), host?.execution?.agent]
   if (!jobs || !owner) return work
 
-  const patience = Promise.withResolvers<undefined>()
+  const patience = Promise.withResolvers<void>()
   const timer = setTimeout(patience.resolve, PATIENCE_MS)
   const result = await Promise.race([work, patience.promise]).finally(() => clearTimeout(timer))
   if (result) return result

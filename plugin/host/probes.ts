@@ -45,7 +45,7 @@ interface ModelChunk {
   reason?: { kind: string; failure?: { message: string } }
 }
 
-interface Services {
+export interface Services {
   agents: { list(): Agent[]; get(id: string): Agent | undefined }
   agentPresets: { composedPreset?(context: HostContext): string | undefined }
   approval: {
@@ -174,7 +174,11 @@ const assembledRoutes = new WeakMap<Agent, Partial<ModelRoute>>()
 /** A model that was just picked is in no request yet. It first shows when the step's prompt is assembled. */
 export function watchModelRoutes(host: HostContext): void {
   type Assembly = { variables?: Partial<ModelRoute> } | undefined
-  async function note(_: unknown, context: { agent?: Agent } | undefined, next: () => Promise<Assembly>) {
+  async function note(
+    _: unknown,
+    context: { agent?: Agent } | undefined,
+    next: () => Promise<Assembly>,
+  ): Promise<Assembly> {
     const assembly = await next()
     if (context?.agent) assembledRoutes.set(context.agent, { ...assembly?.variables })
     return assembly

@@ -24,7 +24,11 @@ function rangeOf({ headers }: IncomingMessage, size: number, tag: string): { sta
 }
 
 /** Never inline: a page or an SVG that was uploaded would run with the host's origin. */
-export async function sendFile(request: IncomingMessage, response: ServerResponse, file: StoredAttachment) {
+export async function sendFile(
+  request: IncomingMessage,
+  response: ServerResponse,
+  file: StoredAttachment,
+): Promise<void> {
   const tag = `"${file.sha256}"`
   const range = rangeOf(request, file.size, tag)
   if (range && range.start > range.end) {

@@ -48,12 +48,14 @@ pub struct Graph {
     cache: Mutex<Cache>,
 }
 
+/// The revision and the workspace of a map.
+type DrawnFor = (i64, Option<PathBuf>);
+
 #[derive(Default)]
 struct Cache {
     /// By [`content_key`], for the items of the last map.
     terms: FxHashMap<String, Terms>,
-    /// The last map, with the revision and the workspace that it was drawn for.
-    last: Option<((i64, Option<PathBuf>), Arc<Galaxy>)>,
+    last: Option<(DrawnFor, Arc<Galaxy>)>,
 }
 
 fn content_key(item: &KbItem) -> String {

@@ -82,7 +82,7 @@ impl Knowledge {
             let records = Record::within(connection, path)?;
             if !records.is_empty() {
                 let roots = Root::all(connection)?;
-                let nearest = roots.iter().filter(|root| path.starts_with(&root.path)).next_back();
+                let nearest = roots.iter().rfind(|root| path.starts_with(&root.path));
                 // Only a place that the user once imported may be restored without a workspace to check it against.
                 let workspace = nearest.map_or(Path::new(""), |root| &root.workspace);
                 let ((from, to), name) = (range_below(path), path.to_string_lossy());

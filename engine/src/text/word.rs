@@ -135,7 +135,7 @@ fn parts_of(word: &str) -> Vec<Range<usize>> {
             let rest = &word[end..];
             // The `s` of `URLs` starts no word of its own.
             let starts_word = rest.starts_with(char::is_lowercase)
-                && !rest.strip_prefix('s').is_some_and(|after| !after.starts_with(char::is_lowercase));
+                && rest.strip_prefix('s').is_none_or(|after| after.starts_with(char::is_lowercase));
             let is_new = is_sign(previous)
                 || (character.is_alphanumeric() && character.is_numeric() != previous.is_numeric())
                 || (character.is_uppercase() && (previous.is_lowercase() || starts_word));

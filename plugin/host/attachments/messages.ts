@@ -44,7 +44,12 @@ async function describeContent(step: Step, id: string): Promise<Partial<NoticedF
 }
 
 /** Gives a model that can see the picture itself, and another the way to ask about it. */
-async function describeImage(step: Step, file: StoredAttachment, images: ContentBlock[], hasTools: boolean) {
+async function describeImage(
+  step: Step,
+  file: StoredAttachment,
+  images: ContentBlock[],
+  hasTools: boolean,
+): Promise<string> {
   if (!(await canSee(step.context, step.agent))) {
     return `an image, which this model cannot see${hasTools ? ': ask about it with visual_assist' : ''}`
   }

@@ -2,7 +2,7 @@
 import type { Book } from '../../book.ts'
 import { messageOf, SourcebookError } from '../../errors.ts'
 import type { CallOptions } from '../../tool.ts'
-import { type HostImage, modelRouteOf, probe } from '../probes.ts'
+import { type HostImage, modelRouteOf, probe, type Services } from '../probes.ts'
 import type { Agent, HostContext, ModelRoute, UserMessage } from '../types.ts'
 
 /** A model that takes images. */
@@ -12,7 +12,7 @@ export interface VisionModel extends ModelRoute {
 }
 
 /** The host's services for images. */
-function services(host: HostContext | undefined) {
+function services(host: HostContext | undefined): { images: Services['attachments']; models: Services['llm'] } {
   const [images, models] = [probe(host, 'attachments'), probe(host, 'llm')]
   if (images && models) return { images, models }
   throw new SourcebookError('VISION_UNAVAILABLE', 'only DSH can show an image to a model. Call this from a session.')

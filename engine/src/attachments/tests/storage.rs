@@ -10,7 +10,7 @@ fn concurrent_uploads_removals_and_clean_ups_lose_nothing() {
     let other_process = Scratch::open(&scratch.folder);
     let content = |n: usize| format!("content {}", n % 7);
     let kept: Vec<_> = std::thread::scope(|scope| {
-        scope.spawn(|| (0..20).for_each(|_| drop(other_process.clean_up(&Call::default()).unwrap())));
+        scope.spawn(|| (0..20).for_each(|_| _ = other_process.clean_up(&Call::default()).unwrap()));
         let scratch = &scratch;
         let upload = move |n: usize| {
             let file = scratch.upload("s", &format!("{n}.txt"), content(n));
