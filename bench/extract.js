@@ -1,6 +1,7 @@
 // Reading documents, beside the npm peers: quality on labelled files, then wall time through `book.extract`,
-// which includes the trip to a parser process and back. Contenders take turns on the same bytes, after a
-// warm-up each, and the median counts. The generated files are the usual size and then ten times that.
+// which includes the trip to a parser process and back. Each contender reads the same bytes several times
+// after a warm-up, and the median counts. They do not take turns, or each would pay for the other's garbage.
+// The generated files are the usual size and then ten times that.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -121,7 +122,8 @@ for (const [input, files, rounds, [peer, theirs, target] = []] of [
   const each = (read) => async () => {
     for (const file of files) await read(file)
   }
-  const ms = await race({ ours: each(ours), ...(theirs && { theirs: each(theirs) }) }, rounds)
+  const ms = await race({ ours: each(ours) }, rounds)
+  if (theirs) Object.assign(ms, await race({ theirs: each(theirs) }, rounds))
   rows.push({ input, ms: ms.ours, peer, 'peer ms': ms.theirs, 'times as fast': theirs && ms.theirs / ms.ours, target })
 }
 table('Time through book.extract', rows)
