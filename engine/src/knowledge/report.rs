@@ -59,16 +59,19 @@ pub struct KbAddResult {
     pub removed: u32,
     pub skipped: u32,
     pub failed: u32,
-    /// In the order of their paths. A folder that was passed over is one entry.
+    /// In the order of their paths. A folder that was passed over is one entry. Of more than 20,000, those that were
+    /// read without a warning are only counted.
     pub files: Vec<KbFileReport>,
 }
 
 impl KbAddResult {
+    /// A longer list would hold up the caller's event loop.
+    const MOST_LISTED: usize = 20_000;
+
     /// Counts and sorts.
-    pub fn of(mut files: Vec<KbFileReport>) -> Self {
-        files.sort_by(|a, b| a.path.cmp(&b.path));
+    pub fn of(files: Vec<KbFileReport>) -> Self {
         let count = |status| files.iter().filter(|file| file.status == status).count() as u32;
-        Self {
+        let mut result = Self {
             added: count(KbStatus::Added),
             updated: count(KbStatus::Updated),
             unchanged: count(KbStatus::Unchanged),
@@ -76,6 +79,25 @@ impl KbAddResult {
             skipped: count(KbStatus::Skipped),
             failed: count(KbStatus::Failed),
             files,
+        };
+        if result.files.len() > Self::MOST_LISTED {
+            result.files.retain(|file| file.reason.is_some() || file.warnings.is_some());
         }
+        result.files.sort_by(|a, b| a.path.cmp(&b.path));
+        result
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_very_long_report_keeps_its_counts_and_its_troubles() {
+        let added = (0..KbAddResult::MOST_LISTED).map(|n| KbFileReport::new(n.to_string(), KbStatus::Added, 1));
+        let failed = KbFileReport::because("a.pdf".into(), KbStatus::Failed, "locked");
+        let result = KbAddResult::of(added.chain([failed]).collect());
+        assert_eq!((result.added, result.failed, result.files.len()), (20_000, 1, 1));
+        assert_eq!(result.files[0].path, "a.pdf");
     }
 }

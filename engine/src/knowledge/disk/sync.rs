@@ -46,7 +46,7 @@ pub(super) struct Sync<'a> {
 /// A file to read.
 struct Task {
     file: Candidate,
-    stored: Option<Record>,
+    stored: Option<Box<Record>>,
     encoding: Option<String>,
 }
 
@@ -70,7 +70,7 @@ impl Knowledge {
         let found = Walk { root, home: &home, removals: &removals, only, entering, cancel }.run()?;
 
         let mut outcome = Outcome::default();
-        let mut tasks = Vec::new();
+        let mut tasks = Vec::with_capacity(found.files.len().saturating_sub(stored.len()));
         for file in found.files {
             let source = file.path.to_string_lossy();
             let stored = match stored.remove(&*source) {
@@ -93,7 +93,7 @@ impl Knowledge {
                 Some(record) if is_current(&record) => {
                     outcome.reports.push(KbFileReport::new(record.source, KbStatus::Unchanged, record.chunk_count));
                 }
-                stored => tasks.push(Task { file, stored, encoding }),
+                stored => tasks.push(Task { file, stored: stored.map(Box::new), encoding }),
             }
         }
         self.store_files(sync, tasks, &mut outcome)?;
@@ -152,6 +152,7 @@ impl Knowledge {
             return Ok(());
         }
         sync.progress.expect(tasks.len());
+        outcome.reports.reserve(tasks.len());
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
         let pool = rayon::ThreadPoolBuilder::new().num_threads(cores.min(MAX_READERS).min(tasks.len())).build();
         let pool = pool.map_err(|error| Code::INTERNAL.error(format!("cannot start a thread: {error}.")))?;
