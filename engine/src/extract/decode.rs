@@ -52,7 +52,7 @@ pub(super) fn decode<'a>(
     }
     if !looks_like_text(&text.as_bytes()[..text.len().min(SNIFF_BYTES)]) {
         return Err(UNSUPPORTED_FORMAT
-            .error("this is a binary file. If it is UTF-16 text, set `encoding` to utf-16le or utf-16be."));
+            .error("this is a binary file: it has NUL or control bytes. If it is UTF-16 text, set `encoding` to utf-16le or utf-16be."));
     }
     Ok(Decoded { text, encoding, malformed })
 }

@@ -35,6 +35,9 @@ const SHELL_BYTES: usize = 600;
 
 /// Reads a page in the rendering that `hints` asks for.
 pub(super) fn read(bytes: &[u8], hints: &ReadHints) -> Result<Document> {
+    if bytes.is_empty() {
+        return Err(NO_TEXT_LAYER.error("the file is empty. Download or save it again."));
+    }
     let decoded = decode(bytes, hints, declared_encoding(bytes))?;
     let is_xhtml =
         decoded.text.starts_with("<?xml") || hints.content_type.as_deref().is_some_and(|kind| kind.contains("xhtml"));
