@@ -26,6 +26,7 @@ fn no_path_leads_out_of_the_workspace() {
     let file = scratch.upload("s", "a.txt", "text");
     let outside = scratch.path("workspace-too");
     fs::create_dir(&outside).unwrap();
+    #[cfg_attr(not(unix), allow(unused_mut))]
     let mut targets = vec!["../workspace-too/a", "new/../../workspace-too/a", "..", outside.to_str().unwrap(), "a\0b"];
     #[cfg(unix)]
     for (link, target, used_as) in
