@@ -138,7 +138,7 @@ function rates(name, some) {
 const byCorpus = Object.entries(Object.groupBy(outcomes, ({ corpus }) => corpus))
 table('Generated answers', [...byCorpus.map(([name, some]) => rates(name, some)), rates('all', outcomes)])
 
-const natural = await checkNaturalAnswers()
+const natural = [...(await checkNaturalAnswers()), ...(await checkNaturalAnswers('more-answers.txt'))]
 for (const { answer, expected, citations } of natural) {
   const found = citations.map(({ citation, finding }) => `${citation} ${finding}`)
   if (expected.join() !== citations.map(({ status }) => status).join()) show(JSON.stringify(answer), expected, found)

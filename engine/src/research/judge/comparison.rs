@@ -144,7 +144,8 @@ impl<'a> Comparison<'a> {
     /// The few places between those of the slots on both sides of a run of the query.
     pub fn gap(&self, run: Range<usize>) -> Option<Range<usize>> {
         let gap = self.place(run.start.wrapping_sub(1))? + 1..self.place(run.end)?;
-        (1..=run.len() + 1).contains(&gap.len()).then_some(gap)
+        let longer = if self.wanted[run.start].token.kind == Kind::Glyph && run.len() > 1 { 2 } else { 1 };
+        (1..=run.len() + longer).contains(&gap.len()).then_some(gap)
     }
 
     /// Whether a run of the query lies in another clause of the statement than the slots on both its sides.

@@ -79,8 +79,8 @@ fn look_back(c: &mut Comparison) -> bool {
             || page.statements[other].role == Role::Question
             || page.text[page.statements[other].bytes.clone()].ends_with([':', '：']);
         let has_own_figure = !refers_back && has_rival_figure(c, &said);
-        let has_other_subject =
-            !page.is_east_asian && said.first().is_some_and(|first| first.is_name && !c.wording.has(first));
+        let has_other_subject = (!page.is_east_asian || c.said.first().is_some_and(|own| own.is_name && c.claimed[0]))
+            && said.first().is_some_and(|first| first.is_name && !c.wording.has(first));
         if !has_own_figure {
             adopt(c, &said, |_, slot| match leads_in {
                 true => Some(Found::Above(slot, Some(other))),

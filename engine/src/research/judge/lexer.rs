@@ -65,6 +65,8 @@ impl<'a> Lexer<'a> {
             {
                 tokens.swap(at, at + 1);
                 at += 1;
+            } else if &text[token.bytes()] == "否" && text[..token.start as usize].trim_end().ends_with([':', '：']) {
+                tokens[at].kind = Kind::Negator(Reach::ClauseSoFar);
             } else if token.kind == Kind::Glyph && is_particle(text, &token) {
                 tokens[at].kind = Kind::Filler;
             } else if token.is_unit() && token.joint == Joint::Hyphen && !tokens[at - 1].is_figure() {

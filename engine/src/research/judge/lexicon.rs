@@ -111,7 +111,7 @@ impl Lexicon {
         // Grammar in capitals is a name or a keyword (US, WHO, NOT NULL, Plan A), and so is the end of GPT-4o.
         let is_stressed = written == "NOT" && next.is_some_and(|next| next.case == Case::Lower);
         let is_name = (first.case == Case::Coined && !is_stressed)
-            || (written == "A" && next.is_some_and(|next| next.kind == Kind::Glyph))
+            || (written == "A" && next.is_some_and(|next| next.kind == Kind::Glyph || next.joint == Joint::Tight))
             || (at > 0 && (written == "A" || (first.joint == Joint::Tight && first.case != Case::None)));
         let is_numero =
             written == "No" && text[first.end as usize..].starts_with('.') && next.is_some_and(Token::is_figure);

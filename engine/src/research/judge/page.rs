@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dateline::Dateline;
 use super::lexer::{Lexer, common_terms, is_glyph, tokens_of};
@@ -40,7 +40,7 @@ pub struct Statement {
 pub struct Page<'a> {
     pub text: &'a str,
     pub statements: Vec<Statement>,
-    /// The words of the title and the address.
+    /// The words of the title and the address, and for a Chinese page, its commonest name.
     pub topic: Vec<Slot>,
     pub dateline: Dateline,
     /// Whether most of it is Chinese, Japanese or Korean.
@@ -109,12 +109,16 @@ impl<'a> Page<'a> {
         let address = url.split('?').next().unwrap_or_default().replace(['/', '.', '-', '_'], " ");
         let mut topic = reading::read(&tokens_of(title));
         topic.extend(reading::read(&tokens_of(&address)).into_iter().filter(|slot| !slot.token.is_figure()));
+        let is_east_asian = glyphs * 5 > tokens.len();
+        if is_east_asian {
+            topic.extend(reading::read(commonest_name(&tokens).as_slice()));
+        }
         Ok(Self {
             text,
             statements,
             topic,
             dateline: Dateline::new(document, url),
-            is_east_asian: glyphs * 5 > tokens.len(),
+            is_east_asian,
             common: common_terms(&tokens),
             tokens,
             struck,
@@ -195,6 +199,19 @@ impl<'a> Page<'a> {
         }
         slots
     }
+}
+
+/// A manual is about its product throughout, and Chinese leaves a known subject out.
+fn commonest_name(tokens: &[Token]) -> Option<Token> {
+    const FEWEST: usize = 5;
+    let mut counts: FxHashMap<Term, (usize, Token)> = FxHashMap::default();
+    for token in
+        tokens.iter().filter(|token| token.kind == Kind::Word && matches!(token.case, Case::Capital | Case::Coined))
+    {
+        counts.entry(token.term).or_insert((0, *token)).0 += 1;
+    }
+    let commonest = counts.into_values().max_by_key(|(count, token)| (*count, std::cmp::Reverse(token.start)));
+    commonest.filter(|(count, _)| *count >= FEWEST).map(|(_, token)| token)
 }
 
 /// A first row of three or more cells, all words, is a header even if it is not marked as one.

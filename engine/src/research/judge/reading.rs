@@ -64,6 +64,8 @@ pub fn read(tokens: &[Token]) -> Vec<Slot> {
     let (mut clause, mut marker) = (0, None);
     // The open negator, the weight that it can still negate, and the first slot after it.
     let mut negation: Option<(u32, f32, usize)> = None;
+    // A negation goes on after an aside in brackets.
+    let mut suspended = None;
     let negate_clause = |slots: &mut [Slot], clause: usize, negator: u32| {
         for slot in slots.iter_mut().rev().take_while(|slot| slot.clause == clause) {
             slot.negator = Some(negator);
@@ -80,11 +82,17 @@ pub fn read(tokens: &[Token]) -> Vec<Slot> {
             // "It is unclear whether ..."
             Kind::Ask(_) if negation.is_some_and(|(.., first)| first == slots.len()) => {}
             Kind::Break | Kind::Bar | Kind::Ask(_) => {
+                if token.term == Term::of_glyph('(') {
+                    suspended = negation.filter(|(.., first)| *first < slots.len());
+                }
                 // "Basic does not."
                 if let Some((negator, ..)) = negation.take().filter(|(.., first)| *first == slots.len()) {
                     negate_clause(&mut slots, clause, negator);
                 }
                 (clause, marker) = (clause + 1, None);
+                if token.term == Term::of_glyph(')') {
+                    negation = suspended.take();
+                }
             }
             Kind::Filler | Kind::Pronoun => {}
             _ => {

@@ -291,6 +291,23 @@ fn who_did_it_matters() {
 }
 
 #[test]
+fn a_negation_is_read_after_a_label_and_past_brackets() {
+    page("<h3>listen</h3><p>支持热加载：否<p>集群支持：尚未支持")
+        .check(&["listen 不支持热加载"], &["listen 支持热加载", "listen 支持集群"]);
+    page("<p>临时表无法通过快照 (snapshot) 恢复。")
+        .check(&["临时表不能通过快照恢复"], &["临时表可以通过 snapshot 恢复"]);
+    page("<p>演练可用于验证备份是否完整。").check(&["演练可以验证备份是否完整"], &["演练不能验证备份是否完整"]);
+}
+
+#[test]
+fn an_ordinal_is_no_count() {
+    page("<p>The girl was found on 6th Avenue. The prize is given on the last day.").check(
+        &["The girl was found on 6th Avenue"],
+        &["The girl found was 6 years old", "The prize is given on the first day"],
+    );
+}
+
+#[test]
 fn scattered_words_are_no_statement() {
     page("<p>Acme opened an office in Lisbon.<p>The weather was mild.<p>Globex hired forty engineers.")
         .check(&[], &["Acme hired forty engineers in Lisbon", "Globex opened an office in Lisbon"]);

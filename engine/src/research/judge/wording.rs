@@ -65,7 +65,8 @@ impl Wording {
         let own = tokens_of(&claim.query);
         // In English only a first word asks: "the man who left" does not.
         let asks = |(index, token): (usize, &Token)| {
-            matches!(token.kind, Kind::Ask(_)) && (index == 0 || token.case == Case::None)
+            matches!(token.kind, Kind::Ask(_))
+                && (index == 0 || (token.case == Case::None && !own[..index].iter().any(embeds_question)))
         };
         let style = if claim.query.ends_with(['?', '？']) || (!is_sentence && own.iter().enumerate().any(asks)) {
             Style::Question
@@ -206,6 +207,11 @@ impl Wording {
                 || BEFORE_VERBS.contains(&before)
                 || (follows_name && written.ends_with('s')))
     }
+}
+
+/// A sentence with one of these only reports the question that follows: "it checks whether ...".
+fn embeds_question(token: &Token) -> bool {
+    ["check", "confirm", "control", "specify"].map(Lexicon::term).contains(&token.term)
 }
 
 /// Whether a query reads as a sentence, and not as a list of keywords.

@@ -3,6 +3,7 @@
 use super::Check;
 use crate::research::judge::OpenReason;
 use crate::research::judge::comparison::Comparison;
+use crate::research::judge::lexicon::Lexicon;
 use crate::research::judge::reading::Slot;
 use crate::research::judge::token::{Form, Kind};
 use crate::research::judge::wording::Style;
@@ -33,6 +34,15 @@ fn is_given(c: &Comparison, index: usize) -> bool {
     let wanted = &c.wanted[index];
     if let Some(place) = c.place(index) {
         let has_other_role = wanted.marker.zip(c.said[place].marker).is_some_and(|(ours, theirs)| ours != theirs);
+        // "6th Avenue" counts nothing.
+        let is_ordinal = |written: &str| {
+            ["st", "nd", "rd", "th"].iter().any(|ending| written.ends_with(ending))
+                && written.starts_with(char::is_numeric)
+        };
+        let is_count = c.wording.spell(index..index + 1).bytes().all(|byte| byte.is_ascii_digit());
+        if is_count && c.wording.style == Style::Assertion && is_ordinal(&c.page.text[c.said[place].token.bytes()]) {
+            return false;
+        }
         return !has_other_role || wanted.token.year().is_some();
     }
     // A version from a heading is not rivalled by every count below it.
@@ -41,6 +51,7 @@ fn is_given(c: &Comparison, index: usize) -> bool {
     let takes_its_place = |place: usize| {
         let other = &c.said[place];
         other.is_like(wanted)
+            || (!wanted.is_figure() && other.token.term == Lexicon::term("last"))
             || (other.is_figure() && (!wanted.is_figure() || (index > 0 && other.unit == wanted.unit)))
     };
     // A year among keywords is a hint for the search, unless the page says that it is of another.

@@ -95,7 +95,12 @@ fn has_other_subject(c: &Comparison) -> bool {
         c.said[place..].iter().find(|slot| !slot.is_name).is_some_and(|verb| verb.token.term == Lexicon::term("say"))
     };
     let start = c.said.iter().position(|slot| !slot.is_label).unwrap_or(0);
-    [start, opening].into_iter().any(|place| place < first && c.is_other_name(place) && !speaks(place))
+    // As in "Okafor, 38".
+    let before_figure = first.checked_sub(1).filter(|_| !c.page.is_east_asian && c.said[first].is_figure());
+    [start, opening]
+        .into_iter()
+        .chain(before_figure)
+        .any(|place| place < first && c.is_other_name(place) && !speaks(place))
 }
 
 /// "A meets B and C meets D" does not say that A meets D.
@@ -108,7 +113,8 @@ fn has_other_role(c: &Comparison, name: &Range<usize>) -> bool {
     };
     let is_rival = |other: usize| c.is_other_name(other) && c.said[other].cell == 0 && !is_listed_with(other);
     c.wording.style == Style::Assertion
-        && c.is_apart_from_neighbours(name.clone())
+        && (c.is_apart_from_neighbours(name.clone())
+            || (name.start == 0 && c.said[own].marker.is_none() && c.place(name.end).is_some_and(|verb| verb < own)))
         && c.stand_ins(name.clone()).any(is_rival)
 }
 

@@ -5,6 +5,7 @@ use crate::research::judge::OpenReason;
 use crate::research::judge::comparison::{Comparison, Found};
 use crate::research::judge::lexicon::Lexicon;
 use crate::research::judge::reading::Slot;
+use crate::research::judge::token::Kind;
 use crate::research::judge::wording::Style;
 
 pub fn check(c: &Comparison) -> Check {
@@ -33,7 +34,12 @@ pub fn check(c: &Comparison) -> Check {
     let beside: Vec<_> =
         c.said.iter().filter(|slot| c.has_claimed(slot.clause)).filter_map(|slot| slot.negator).collect();
     let claim_negates = c.wanted.iter().any(|slot| slot.negator.is_some());
-    let doubtful = beside.iter().copied().filter(|_| is_reworded && !claim_negates);
+    // "SSO support: not supported"
+    let repeats = |slot: &Slot| {
+        slot.token.kind == Kind::Word && slot.negator.is_some() && c.wording.has(slot) && c.has_claimed(slot.clause)
+    };
+    let is_repeated = is_assertion && c.said.last().is_some_and(repeats);
+    let doubtful = beside.iter().copied().filter(|_| (is_reworded || is_repeated) && !claim_negates);
 
     // One keyword that is negated in another clause than the phrases is beside the point.
     let is_aside = |negator: u32| {
