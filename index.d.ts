@@ -1379,7 +1379,8 @@ encoding?: string, };
  */
 export type KbAddResult = { added: number, updated: number, unchanged: number, removed: number, skipped: number, failed: number, 
 /**
- * In the order of their paths. A folder that was passed over is one entry.
+ * In the order of their paths. A folder that was passed over is one entry. Of more than 20,000, those that were
+ * read without a warning are only counted.
  */
 files: Array<KbFileReport>, };
 

@@ -308,6 +308,14 @@ fn an_ordinal_is_no_count() {
 }
 
 #[test]
+fn things_that_are_compared_keep_their_own_columns_and_items() {
+    page("<table><tr><th>Feature<th>Acme<th>Globex<tr><td>Storage engine<td>Quartz<td>Basalt</table>")
+        .check(&["The storage engine of Globex is Basalt"], &["The storage engine of Acme is Basalt"]);
+    page("<p>Acme 和 Globex 推荐的配置如下：<ul><li>Acme：8 vCPU<li>Globex：4 vCPU</ul>")
+        .check(&["Acme 推荐的配置是 8 vCPU"], &["Globex 推荐的配置是 8 vCPU"]);
+}
+
+#[test]
 fn scattered_words_are_no_statement() {
     page("<p>Acme opened an office in Lisbon.<p>The weather was mild.<p>Globex hired forty engineers.")
         .check(&[], &["Acme hired forty engineers in Lisbon", "Globex opened an office in Lisbon"]);

@@ -216,9 +216,9 @@ fn embeds_question(token: &Token) -> bool {
 
 /// Whether a query reads as a sentence, and not as a list of keywords.
 fn has_verb(text: &str, tokens: &[Token]) -> bool {
-    const VERBS: [&str; 22] = [
+    const VERBS: [&str; 26] = [
         "is", "are", "was", "were", "has", "have", "had", "can", "will", "uses", "supports", "是", "为", "用", "使用",
-        "有", "会", "可以", "支持", "占", "需要", "设为",
+        "有", "会", "可以", "支持", "占", "需要", "设为", "用来", "用于", "决定", "表示",
     ];
     tokens.iter().any(|token| VERBS.contains(&&text[token.bytes()]))
 }

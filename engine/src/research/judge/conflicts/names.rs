@@ -7,7 +7,7 @@ use crate::research::judge::OpenReason;
 use crate::research::judge::comparison::{Comparison, Found};
 use crate::research::judge::lexicon::Lexicon;
 use crate::research::judge::reading::Slot;
-use crate::research::judge::token::{Case, Kind};
+use crate::research::judge::token::{Case, Kind, Marker};
 use crate::research::judge::wording::Style;
 
 pub fn check(c: &Comparison) -> Check {
@@ -73,6 +73,7 @@ fn is_displaced(c: &Comparison, name: &Range<usize>, part: Range<usize>) -> bool
     };
     if c.stand_ins(part.clone()).any(|place| is_rival(place) || goes_on_otherwise(place))
         || c.gap(part.clone()).is_some_and(is_filled)
+        || is_item_of_other(c, part.start)
     {
         return true;
     }
@@ -85,6 +86,16 @@ fn is_displaced(c: &Comparison, name: &Range<usize>, part: Range<usize>) -> bool
     });
     let has_any_other = || c.unclaimed().any(|(place, slot)| c.is_other_name(place) && slot.token.family == 0);
     !is_partly_here && ((is_subject && has_other_subject(c)) || (is_from_elsewhere && has_any_other()))
+}
+
+/// Below "A and B need:", the item "A: 8 GB" says nothing of B.
+fn is_item_of_other(c: &Comparison, index: usize) -> bool {
+    let (Found::Above(_, Some(lead)) | Found::Nearby(_, lead), Some(first)) = (c.found[index], c.said.first()) else {
+        return false;
+    };
+    c.is_other_name(0)
+        && c.page.text[first.token.end as usize..].trim_start_matches(['*', '`']).starts_with([':', '：'])
+        && c.page.tokens(lead).iter().any(|token| token.term == first.token.term)
 }
 
 /// Whether another name opens the statement, or the clause in which the claim's words begin. A speaker is no subject.
@@ -114,7 +125,9 @@ fn has_other_role(c: &Comparison, name: &Range<usize>) -> bool {
     let is_rival = |other: usize| c.is_other_name(other) && c.said[other].cell == 0 && !is_listed_with(other);
     c.wording.style == Style::Assertion
         && (c.is_apart_from_neighbours(name.clone())
-            || (name.start == 0 && c.said[own].marker.is_none() && c.place(name.end).is_some_and(|verb| verb < own)))
+            || (name.start == 0
+                && c.said[own].marker != Some(Marker::By)
+                && c.place(name.end).is_some_and(|verb| verb < own)))
         && c.stand_ins(name.clone()).any(is_rival)
 }
 

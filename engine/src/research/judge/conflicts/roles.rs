@@ -13,6 +13,9 @@ pub fn check(c: &Comparison) -> Check {
         return Ok(());
     }
     check_direction(c)?;
+    if is_in_other_column(c) {
+        return Err(OpenReason::OtherSubject.because("The nearest row says it in another column."));
+    }
     let neighbours = (1..c.found.len()).filter_map(|index| Some((index, c.place(index - 1)?, c.place(index)?)));
     for (index, left, right) in neighbours {
         if is_done_to_subject(c, index, left, right) || crosses_parallels(c, index, left, right) {
@@ -23,6 +26,21 @@ pub fn check(c: &Comparison) -> Check {
         }
     }
     Ok(())
+}
+
+/// In a table that compares things, what is said of one must come from its own column.
+fn is_in_other_column(c: &Comparison) -> bool {
+    let cells = || 2..=c.said.last().map_or(0, |last| last.cell);
+    let slots = |cell: usize, is_label: bool| {
+        c.said.iter().zip(&c.claimed).filter(move |(slot, _)| slot.cell == cell && slot.is_label == is_label)
+    };
+    let is_named =
+        |cell: usize| slots(cell, true).count() > 0 && slots(cell, true).all(|(slot, _)| c.wording.has(slot));
+    let is_used = |cell: usize| slots(cell, false).any(|(_, claimed)| *claimed);
+    c.wording.demand.is_none()
+        && cells().any(is_named)
+        && cells().any(is_used)
+        && !cells().any(|cell| is_named(cell) && is_used(cell))
 }
 
 fn is_passive(slot: &Slot) -> bool {
