@@ -58,6 +58,8 @@ try {
     web.search = () => sleep(SEARCH_MS).then(() => urls.map((url) => ({ url })))
     const search = () => scratch.book.call('verified_search', { query: QUERY })
     const { sources } = await search()
+    // Before the peer runs, whose garbage would stall the loop.
+    const stall = await longestStall(search)
     searches.push({
       pages: `8 ${name}, ${Math.round(Buffer.concat(pages).length / 1024)} KB in all`,
       excerpts: sources.filter(({ evidence }) => evidence).length,
@@ -65,7 +67,7 @@ try {
         { ...everywhere('verified_search', () => ({ query: QUERY })), 'plain Node ms': () => searchInNode(pages) },
         3,
       )),
-      'longest stall ms (target 20)': await longestStall(search),
+      'longest stall ms (target 20)': stall,
       'plain Node’s stall ms': await longestStall(() => searchInNode(pages)),
     })
     const clip = everywhere('kb_add_url', (copy) => ({ url: `${urls.at(-1)}?copy=${copy}` }))

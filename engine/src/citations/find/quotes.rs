@@ -128,8 +128,13 @@ fn unsigned(layout: &Layout, citations: &[Citation], words: &Range<usize>) -> Ra
     let position = |at| citations.partition_point(|citation| citation.span.start < at);
     let inside = &citations[position(words.start)..position(words.end)];
     let has_words = |from: usize, to: usize| from < to && layout.text[from..to].contains(char::is_alphanumeric);
+    // Words that the line above has already placed may well start with a link of the source's own.
+    let above = layout.line_above(words.start);
+    let is_placed = layout.text[above.clone()].ends_with([':', '：'])
+        && citations[position(above.start)..position(above.end)].iter().any(|citation| !citation.place.is_empty());
     let mut words = words.clone();
     if let Some(first) = inside.first().filter(|first| first.role == Role::Certain && first.span.end <= words.end)
+        && !(is_placed && first.place.is_empty())
         && layout.gap(words.start, first.span.start).is_some_and(|lead| length(lead) <= 4)
     {
         let rest = &layout.text[first.span.end..words.end];

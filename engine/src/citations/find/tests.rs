@@ -97,6 +97,13 @@ fn a_mention_is_no_citation() {
 }
 
 #[test]
+fn a_placed_quotation_may_start_with_a_link() {
+    let answer = "原文如下（index.md:3）：\n\n> [队列入门](./queues.md)：先理解通用模型和应用场景。";
+    assert_eq!(found(answer, Role::Mention), ["index.md L3-3"]);
+    assert!(find_citations(answer).quotes[0].words.starts_with("[队列入门]"));
+}
+
+#[test]
 fn quotations_are_told_from_terms() {
     let claims = |answer: &str| -> Vec<_> {
         find_citations(answer).quotes.into_iter().map(|quote| (quote.words, quote.claim)).collect()
