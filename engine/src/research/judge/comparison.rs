@@ -27,6 +27,16 @@ pub enum Found {
     Nowhere,
 }
 
+impl Found {
+    /// The other statement that the slot comes from.
+    pub fn lender(&self) -> Option<usize> {
+        match *self {
+            Found::Above(_, Some(other)) | Found::Nearby(_, other) => Some(other),
+            _ => None,
+        }
+    }
+}
+
 /// An `index` counts the query's slots, and a `place` the statement's.
 pub struct Comparison<'a> {
     pub page: &'a Page<'a>,

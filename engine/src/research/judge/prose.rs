@@ -57,15 +57,14 @@ fn overrules(other: &Comparison, reason: OpenReason, best: &Comparison, ranks_hi
         && words().any(|index| best.wanted[index].is_name && is_here(other, index) && !is_here(best, index));
     let has_rival_figure = || other.unclaimed().any(|(_, slot)| best.wanted.iter().any(|own| own.is_like(slot)));
     let lends_words =
-        has_more && best.found.iter().any(|found| matches!(found, Found::Nearby(_, from) if *from == other.statement));
+        best.found.iter().any(|found| matches!(found, Found::Nearby(_, from) if *from == other.statement));
     match reason {
         OpenReason::OtherSubject => ranks_higher && has_all && has_more,
         OpenReason::OtherFigure => has_all && ((ranks_higher && has_more) || (says_more && has_rival_figure())),
-        OpenReason::Contradicted if lends_words => true,
         OpenReason::Contradicted => {
-            has_more
-                && (other.shares_figure() || !best.shares_figure())
-                && other.weigh(|index| is_word(index) && other.is_firm(index)) >= best.weigh(is_word) * 0.6
+            let is_close = (other.shares_figure() || !best.shares_figure())
+                && other.weigh(|index| is_word(index) && other.is_firm(index)) >= best.weigh(is_word) * 0.6;
+            has_more && (lends_words || is_close)
         }
         _ => false,
     }
@@ -159,10 +158,7 @@ fn cut(c: &Comparison, phrases: &[Hits]) -> Result<Range<usize>, Miss> {
         excerpt.take(hit);
         sources.push(c.page.statement_at(hit.start));
     }
-    sources.extend(c.found.iter().filter_map(|found| match found {
-        Found::Above(_, Some(other)) | Found::Nearby(_, other) => Some(*other),
-        _ => None,
-    }));
+    sources.extend(c.found.iter().filter_map(Found::lender));
     for source in sources {
         excerpt.take(&statements[source].bytes);
     }

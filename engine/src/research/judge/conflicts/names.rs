@@ -90,7 +90,7 @@ fn is_displaced(c: &Comparison, name: &Range<usize>, part: Range<usize>) -> bool
 
 /// Below "A and B need:", the item "A: 8 GB" says nothing of B.
 fn is_item_of_other(c: &Comparison, index: usize) -> bool {
-    let (Found::Above(_, Some(lead)) | Found::Nearby(_, lead), Some(first)) = (c.found[index], c.said.first()) else {
+    let (Some(lead), Some(first)) = (c.found[index].lender(), c.said.first()) else {
         return false;
     };
     c.is_other_name(0)

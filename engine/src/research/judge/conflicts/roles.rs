@@ -3,7 +3,6 @@
 use super::Check;
 use crate::research::judge::OpenReason;
 use crate::research::judge::comparison::Comparison;
-use crate::research::judge::lexicon::Lexicon;
 use crate::research::judge::reading::Slot;
 use crate::research::judge::token::Marker;
 use crate::research::judge::wording::Style;
@@ -54,7 +53,7 @@ fn is_done_to_subject(c: &Comparison, index: usize, subject: usize, verb: usize)
         return false;
     }
     let has_agent = c.said.get(verb + 1).is_some_and(is_passive) && c.is_other_name(verb + 1);
-    let is_told = given.token.term == Lexicon::term("say") && &c.page.text[given.token.bytes()] == "told";
+    let is_told = &c.page.text[given.token.bytes()] == "told";
     (has_agent && subject + 1 == verb && !given.touches) || (is_told && subject > verb)
 }
 

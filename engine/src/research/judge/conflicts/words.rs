@@ -47,12 +47,9 @@ pub fn check_opposites(c: &Comparison) -> Check {
 
 /// Whether the statement that lends a neighbour of this slot has its opposite.
 fn is_opposed_where_inherited(c: &Comparison, index: usize) -> bool {
-    [index.wrapping_sub(1), index + 1].into_iter().any(|neighbour| match c.found.get(neighbour) {
-        Some(Found::Nearby(_, other) | Found::Above(_, Some(other))) => {
-            c.page.tokens(*other).iter().any(|token| c.wanted[index].token.excludes(token))
-        }
-        _ => false,
-    })
+    let lenders =
+        [index.wrapping_sub(1), index + 1].into_iter().filter_map(|neighbour| c.found.get(neighbour)?.lender());
+    lenders.flat_map(|other| c.page.tokens(other)).any(|token| c.wanted[index].token.excludes(token))
 }
 
 /// A word that the statement lacks may have been reworded, but not where it has another thing in exactly that place.
