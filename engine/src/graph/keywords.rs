@@ -86,12 +86,14 @@ impl<'a> Keywords<'a> {
                 Keyword { weight: keyword.weight * stress, ..*keyword }
             })
         };
+        let stressed: Vec<Vec<Keyword>> =
+            (0..self.vectors.len()).map(|document| stressed(document).collect()).collect();
         let mut everywhere = vec![0.0; self.keys.len()];
-        for keyword in (0..self.vectors.len()).flat_map(stressed) {
+        for keyword in stressed.iter().flatten() {
             everywhere[keyword.term as usize] += keyword.weight;
         }
         let of_group = |members: &Vec<usize>| {
-            let mut mentions: Vec<Keyword> = members.iter().copied().flat_map(stressed).collect();
+            let mut mentions: Vec<Keyword> = members.iter().flat_map(|&member| &stressed[member]).copied().collect();
             mentions.sort_unstable_by_key(|keyword| (keyword.term, keyword.spelling));
             let sum = |same: &[Keyword<'a>]| {
                 let spellings = same.chunk_by(|a, b| a.spelling == b.spelling);

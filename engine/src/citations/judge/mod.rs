@@ -203,13 +203,17 @@ fn open_case<'a>(catalog: &Catalog, evidence: &Evidence, citation: &'a Citation)
 
 /// A link that was copied with a quotation is the source's reference, not the answer's.
 fn dismiss_copied_links(evidence: &Evidence, cases: &mut [Case]) -> Result<()> {
+    let may_be_copied = |case: &Case| case.citation.may_be_quoted && case.read.is_empty();
+    if !cases.iter().any(may_be_copied) {
+        return Ok(());
+    }
     let cited: HashSet<usize> = cases.iter().flat_map(|case| case.read.iter().copied()).collect();
     let texts: Vec<_> = cited.into_iter().map(|source| evidence.reading(source)).collect::<Result<_>>()?;
-    cases.iter_mut().filter(|case| case.citation.may_be_quoted && case.read.is_empty()).for_each(|case| {
+    for case in cases.iter_mut().filter(|case| may_be_copied(case)) {
         if texts.iter().any(|reading| reading.text.contains(case.target.name())) {
             case.role = Role::Mention;
         }
-    });
+    }
     Ok(())
 }
 
