@@ -1994,6 +1994,19 @@ name: string,
 reason: string, };
 
 /**
+ * One request to a language model, outside any conversation.
+ */
+export type ModelPrompt = { 
+/**
+ * The instructions, which never change.
+ */
+system: string, 
+/**
+ * The claims and their passages.
+ */
+user: string, };
+
+/**
  * A passage that comes close to a claim without covering it.
  */
 export type NearestPassage = { 
@@ -2421,6 +2434,10 @@ status: ClaimStatus,
  */
 evidenceCount: number, 
 /**
+ * Whether a model read the passages and gave this verdict. Otherwise it is a match of words.
+ */
+reviewed: boolean, 
+/**
  * Why it is open.
  */
 reason?: OpenReason, 
@@ -2533,7 +2550,11 @@ errorCode?: string,
 /**
  * In an open lane, what kept it from reading more: each an error with its code, or the deadline.
  */
-obstacles?: Array<string>, };
+obstacles?: Array<string>, 
+/**
+ * Why the model's review failed, so that claims were judged by their words alone.
+ */
+reviewError?: string, };
 
 /**
  * One line of inquiry.
@@ -3416,6 +3437,10 @@ fetchTimeoutMs: number,
  */
 researchTimeoutMs: number, 
 /**
+ * The time limit of one review of claims by a model, in milliseconds.
+ */
+reviewTimeoutMs: number, 
+/**
  * The most sources that a research call returns.
  */
 researchMaxResults: number, 
@@ -3579,8 +3604,8 @@ export declare class Store {
   kbExperiences(request: Json<KbExperiencesRequest>, call: Call): Reply<KbExperiencesResult>
   /** From now until `close`, keeps imported folders in step with the disk. */
   kbFollow(): void
-  /** Looks for an excerpt that covers each claim, and says why any stayed open. */
-  research(request: Json<ResearchRequest>, access: SearchAccess, call: Call): Reply<ResearchResult>
+  /** Looks for an excerpt that covers each claim, and says why any stayed open. `askModel` reviews the verdicts. */
+  research(request: Json<ResearchRequest>, access: SearchAccess, call: Call, askModel?: (prompt: ModelPrompt) => Promise<string>): Reply<ResearchResult>
   /** Lists the past sessions that the caller may read. */
   listSessions(request: Json<SessionListRequest>, call: Call): Reply<SessionList>
   /** Gives one page of a past session's transcript. */

@@ -5,8 +5,9 @@ import type { Attachment, Document } from '#native'
 import { attach } from './attach.ts'
 import { Book } from './book.ts'
 import { extract } from './extract.ts'
+import type { AskModel } from './host/models.ts'
 
-export type { Attachment, Document }
+export type { AskModel, Attachment, Document }
 
 /** What is known about a file besides its bytes. */
 export interface ExtractOptions {
@@ -30,6 +31,8 @@ export interface SourcebookOptions {
   workspace?: string
   /** The same groups and keys as the plugin's configuration. */
   config?: Partial<Record<'search' | 'knowledge' | 'attachments' | 'citations', Record<string, unknown>>>
+  /** The model that reviews the claims of `verified_research`. Without one, they are judged by their words alone. */
+  askModel?: AskModel
 }
 
 /** An open book, which counts as one session. */
@@ -56,7 +59,7 @@ export async function openSourcebook(options: SourcebookOptions = {}): Promise<S
   }
   const caller = { session: `library-${randomUUID()}`, workspace: resolve(options.workspace ?? '.') }
   return {
-    call: (tool, args, { signal } = {}) => book.run(tool, args, { caller, signal }),
+    call: (tool, args, { signal } = {}) => book.run(tool, args, { caller, signal, askModel: options.askModel }),
     extract: (bytes, { signal, ...hints } = {}) => extract(book, bytes, hints, { caller, signal }),
     attach: (bytes, file) => attach(book, caller, bytes, file?.name),
     close: () => book.close(),

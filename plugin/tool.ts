@@ -2,6 +2,7 @@
 import type * as z from 'zod'
 import type { Call, Caller, Store } from '#native'
 import type { Book } from './book.ts'
+import type { AskModel } from './host/models.ts'
 import type { ContentBlock, HostCall } from './host/types.ts'
 
 /** What every way of calling a tool supplies. */
@@ -10,6 +11,8 @@ export interface CallOptions {
   signal?: AbortSignal
   /** Absent in the library and on the command line. */
   host?: HostCall
+  /** A library user's stand-in for the session's model. */
+  askModel?: AskModel
 }
 
 /** What a running tool has at hand. */

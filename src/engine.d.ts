@@ -1994,6 +1994,19 @@ name: string,
 reason: string, };
 
 /**
+ * One request to a language model, outside any conversation.
+ */
+export type ModelPrompt = { 
+/**
+ * The instructions, which never change.
+ */
+system: string, 
+/**
+ * The claims and their passages.
+ */
+user: string, };
+
+/**
  * A passage that comes close to a claim without covering it.
  */
 export type NearestPassage = { 
@@ -2421,6 +2434,10 @@ status: ClaimStatus,
  */
 evidenceCount: number, 
 /**
+ * Whether a model read the passages and gave this verdict. Otherwise it is a match of words.
+ */
+reviewed: boolean, 
+/**
  * Why it is open.
  */
 reason?: OpenReason, 
@@ -2533,7 +2550,11 @@ errorCode?: string,
 /**
  * In an open lane, what kept it from reading more: each an error with its code, or the deadline.
  */
-obstacles?: Array<string>, };
+obstacles?: Array<string>, 
+/**
+ * Why the model's review failed, so that claims were judged by their words alone.
+ */
+reviewError?: string, };
 
 /**
  * One line of inquiry.
@@ -3415,6 +3436,10 @@ fetchTimeoutMs: number,
  * The time limit of a research call, in milliseconds.
  */
 researchTimeoutMs: number, 
+/**
+ * The time limit of one review of claims by a model, in milliseconds.
+ */
+reviewTimeoutMs: number, 
 /**
  * The most sources that a research call returns.
  */

@@ -4,6 +4,7 @@ import { pathToFileURL } from 'node:url'
 import { jest } from '@jest/globals'
 import { mountTimeContext } from '../../plugin/host/time-context.ts'
 import { installHost, startHost } from '../support/host.js'
+import { replyTo } from '../support/reviewer.js'
 import { writeFiles } from '../support/scratch.js'
 import { json, startWeb } from '../support/web.js'
 
@@ -62,6 +63,31 @@ describe('with a key', () => {
     expect(await host.callTool(session, 'verified_search', args)).toMatch(/3 results came back, but none.*unresolved/)
     host.model.search = () => []
     expect(await host.callTool(session, 'verified_search', args)).toMatch(/No results came back.*unresolved/)
+  })
+
+  describe('research', () => {
+    const claim = 'Acme Pro will set you back twenty dollars monthly'
+    const args = { query: 'Acme', claims: [claim], seed_urls: ['https://acme.example/pricing'] }
+    const isReview = ({ messages }) => messages[0].content.startsWith('You check claims')
+
+    test('is reviewed by the session’s model, at low effort and apart from the conversation', async () => {
+      const reviews = []
+      host.model.aside = (body) => {
+        if (!isReview(body)) return { text: 'A title' }
+        reviews.push(body)
+        return { text: replyTo(body.messages[1].content, { [claim]: ['stated', 'costs $20 a month'] }) }
+      }
+      expect(await host.callTool(session, 'verified_research', args)).toMatch(/covered \(reviewed\)[^]*costs \$20/)
+      expect(reviews).toMatchObject([
+        { model: host.model.requests.at(-1).model, reasoning_effort: 'low', messages: [{}, { role: 'user' }] },
+      ])
+    })
+
+    test('goes on by words, and says so, when the provider refuses the review', async () => {
+      host.model.aside = (body) => (isReview(body) ? Promise.reject(new Error('refused')) : { text: 'A title' })
+      const text = await host.callTool(session, 'verified_research', { ...args, claims: ['Acme Pro price'] })
+      expect(text).toMatch(/"Acme Pro price": covered: passage 1\.\n {2}The review failed: ".*400/)
+    })
   })
 
   test('long pages and snippets all fit in one result', async () => {

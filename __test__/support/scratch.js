@@ -26,10 +26,10 @@ export function makeScratch(files = {}) {
 }
 
 /** An open book on a scratch home. `dispose` closes it and removes the folders. */
-export async function openScratchBook({ files, config } = {}) {
+export async function openScratchBook({ files, ...options } = {}) {
   const { openSourcebook } = await import('../../lib/api.js')
   const scratch = makeScratch(files)
-  const book = await openSourcebook({ home: scratch.home, workspace: scratch.workspace, config })
+  const book = await openSourcebook({ home: scratch.home, workspace: scratch.workspace, ...options })
   return { ...scratch, book, dispose: () => book.close().then(scratch.remove) }
 }
 

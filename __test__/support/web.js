@@ -110,11 +110,14 @@ export async function startWeb(sites = {}) {
   }
 
   /** `openScratchBook`, on this web and with a key. `env` changes the variables that the book opens with. */
-  web.openBook = async ({ env, config, files } = {}) => {
+  web.openBook = async ({ env, config, ...options } = {}) => {
     const before = process.env
     process.env = { ...cleanEnvironment(), ...web.env, ...env }
     try {
-      return await openScratchBook({ files, config: { ...config, search: { apiKey: 'test-key', ...config?.search } } })
+      return await openScratchBook({
+        ...options,
+        config: { ...config, search: { apiKey: 'test-key', ...config?.search } },
+      })
     } finally {
       process.env = before
     }

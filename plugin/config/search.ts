@@ -27,6 +27,8 @@ export const searchConfig = z.object({
   fetchTimeoutMs: positive.default(30_000),
   researchTimeoutMs: positive.default(150_000),
   researchMaxResults: z.int().min(4).max(32).default(24),
+  reviewClaims: z.boolean().default(true),
+  reviewTimeoutMs: positive.default(45_000),
   maxPageBytes: positive.default(4 * MIB),
   maxDocumentBytes: positive.default(32 * MIB),
   intranetHosts: z.array(name).default([]),

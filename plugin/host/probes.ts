@@ -37,6 +37,15 @@ interface ModelInfo {
   id: string
   name: string
   inputModalities?: readonly string[]
+  reasoning?: { efforts: readonly { id: string }[] }
+}
+
+export interface ModelRequest extends ModelRoute {
+  messages: UserMessage[]
+  system?: string
+  /** The host refuses one that the model does not list. */
+  reasoningEffort?: string
+  signal?: AbortSignal
 }
 
 interface ModelChunk {
@@ -72,7 +81,7 @@ export interface Services {
     listProviders(): { id: string; name: string }[]
     listModels(provider: string): Promise<ModelInfo[]>
     resolveModelInfo(provider: string, model: string, signal?: AbortSignal): Promise<ModelInfo>
-    stream(request: ModelRoute & { messages: UserMessage[]; signal?: AbortSignal }): AsyncIterable<ModelChunk>
+    stream(request: ModelRequest): AsyncIterable<ModelChunk>
   }
   loader: {
     await?(): Promise<void>

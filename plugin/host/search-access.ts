@@ -15,10 +15,10 @@ function wellFormed({ url, title, snippet, publishedAt }: WebSource): WebSource 
   return { url: textOf(url) ?? '', title: textOf(title), snippet: textOf(snippet), publishedAt: textOf(publishedAt) }
 }
 
-/** Runs `work` with the means to search. What the host's provider is still doing afterwards is cancelled. */
+/** Runs `work` with the means to search. Its end aborts `finished`, and what the host's provider is still doing. */
 export async function withSearchAccess<T>(
   { book, host }: { book: Book; host?: HostCall },
-  work: (access: SearchAccess) => T | Promise<T>,
+  work: (access: SearchAccess, finished: AbortSignal) => T | Promise<T>,
 ): Promise<T> {
   const { apiKey, apiKeyEnv } = book.config.search
   const web = probe(host?.context, 'web')
@@ -35,7 +35,10 @@ export async function withSearchAccess<T>(
       }
     })
   try {
-    return await work({ apiKey: apiKey?.trim() || (await credential(host?.context, apiKeyEnv)), hostSearch })
+    return await work(
+      { apiKey: apiKey?.trim() || (await credential(host?.context, apiKeyEnv)), hostSearch },
+      finished.signal,
+    )
   } finally {
     finished.abort()
   }

@@ -7,7 +7,7 @@ import { parseArguments } from '../schema.ts'
 import type { CallOptions } from '../tool.ts'
 
 /** One admitted request. `caller` is the session of `?sessionId=`, and `signal` fires if the client leaves. */
-export interface Exchange extends Required<CallOptions> {
+export interface Exchange extends Required<Omit<CallOptions, 'askModel'>> {
   book: Book
   request: IncomingMessage
   response: ServerResponse

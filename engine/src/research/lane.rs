@@ -1,22 +1,17 @@
 //! Runs one lane: its seed pages, then its search, then a second search for what is still open.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
-use std::time::Duration;
 
-use futures_util::StreamExt;
-use futures_util::stream::FuturesUnordered;
-use tokio::time::{Instant, timeout_at};
-
-use super::judge::{Miss, Support, Verdict, judge};
+use super::judge::Verdict;
 use super::pages::Pages;
-use super::request::{Claim, Lane};
-use crate::web::{Access, FETCH_CONTENT_ERROR, Lead, Link, Page, Web, off_thread, one_line};
+use super::request::Lane;
+use super::review::AskModel;
+use crate::web::{Access, Lead, Link, Page, Web, one_line};
 use crate::{Call, Error, Result};
 
 /// How many results of one search are read, all at once.
 const READS_PER_SEARCH: usize = 8;
-/// Once every claim is covered, how long a better-ranked page is still waited for.
-const PATIENCE: Duration = Duration::from_millis(500);
 /// The longest second search that is made up of the open claims, in UTF-16 code units.
 const MAX_GAP_QUERY: usize = 120;
 
@@ -29,24 +24,26 @@ pub(super) struct Source {
     pub outcome: Option<Result<Arc<Page>>>,
 }
 
-/// The best that has been found for a claim, with the index of its source.
-#[derive(Default)]
-pub(super) enum Finding {
-    #[default]
-    Nothing,
-    Missed(usize, Miss),
-    Covered(usize, Support),
+/// What one source says of a claim.
+#[derive(Clone)]
+pub(super) struct Finding {
+    pub source: usize,
+    pub verdict: Verdict,
+    /// Whether the verdict is a model's, and not that of the claim's words alone.
+    pub reviewed: bool,
 }
 
 /// All that a lane has done. It is whole at every await, so a deadline loses nothing.
 pub(super) struct Progress {
     /// Seeds first, then each search's results in the provider's order.
     pub sources: Vec<Source>,
-    /// For each claim.
-    pub findings: Vec<Finding>,
+    /// The best so far for each claim.
+    pub findings: Vec<Option<Finding>>,
     /// The second search, if it was made.
     pub gap_query: Option<String>,
     pub provider_error: Option<Error>,
+    /// Why a review failed. The lane then asks for no more.
+    pub review_error: Option<String>,
     /// Whether a provider had more results than it listed.
     pub truncated: bool,
     pub filtered_out: u32,
@@ -58,6 +55,7 @@ pub(super) struct Progress {
 pub(super) struct Means<'a> {
     pub web: &'a Web,
     pub access: &'a Access,
+    pub ask_model: Option<&'a AskModel>,
     pub call: &'a Call,
     pub pages: Pages<'a>,
 }
@@ -71,9 +69,10 @@ impl Progress {
         };
         Self {
             sources: lane.seeds.iter().map(seed).collect(),
-            findings: lane.claims.iter().map(|_| Finding::Nothing).collect(),
+            findings: vec![None; lane.claims.len()],
             gap_query: None,
             provider_error: None,
+            review_error: None,
             truncated: false,
             filtered_out: 0,
             finished: false,
@@ -82,7 +81,27 @@ impl Progress {
 
     /// The indices of the claims that are not covered.
     pub fn open(&self) -> Vec<usize> {
-        (0..self.findings.len()).filter(|claim| !matches!(self.findings[*claim], Finding::Covered(..))).collect()
+        (0..self.findings.len()).filter(|claim| self.covering(*claim).is_none()).collect()
+    }
+
+    /// The source that covers a claim.
+    pub fn covering(&self, claim: usize) -> Option<usize> {
+        self.findings[claim].as_ref().filter(|finding| finding.verdict.is_ok()).map(|finding| finding.source)
+    }
+
+    /// Keeps the better finding: a cover, or else the most telling reason; and of equals, the earlier source's.
+    pub fn improve(&mut self, claim: usize, finding: Finding) {
+        let worth = |Finding { source, verdict, reviewed }: &Finding| {
+            (verdict.is_ok(), *reviewed, verdict.as_ref().err().map(|miss| miss.reason), Reverse(*source))
+        };
+        if self.findings[claim].as_ref().is_none_or(|known| worth(known) <= worth(&finding)) {
+            self.findings[claim] = Some(finding);
+        }
+    }
+
+    /// The model to ask, unless there is none or it has failed this lane.
+    pub fn reviewer<'a>(&self, means: &Means<'a>) -> Option<&'a AskModel> {
+        means.ask_model.filter(|_| self.review_error.is_none())
     }
 
     pub async fn run<'a>(&mut self, lane: &'a Lane, means: &Means<'a>) {
@@ -122,73 +141,4 @@ impl Progress {
         }
         self.read(lane, first..self.sources.len().min(first + READS_PER_SEARCH), means).await;
     }
-
-    /// Reads sources at once. Of those that cover a claim, the earliest in the list wins.
-    async fn read<'a>(&mut self, lane: &'a Lane, sources: std::ops::Range<usize>, means: &Means<'a>) {
-        let open = self.open();
-        if open.is_empty() {
-            return;
-        }
-        let claims: Arc<[Claim]> = open.iter().map(|claim| lane.claims[*claim].clone()).collect();
-        let mut reads: FuturesUnordered<_> = sources
-            .clone()
-            .map(|source| {
-                let (link, claims) = (self.sources[source].lead.link.clone(), claims.clone());
-                async move { (source, examine(&link, lane, claims, means).await) }
-            })
-            .collect();
-        let mut give_up = None;
-        while let Some((source, outcome)) = match give_up {
-            Some(time) => timeout_at(time, reads.next()).await.unwrap_or(None),
-            None => reads.next().await,
-        } {
-            self.sources[source].outcome = Some(outcome.map(|(page, verdicts)| {
-                open.iter().zip(verdicts).for_each(|(claim, verdict)| self.findings[*claim].improve(source, verdict));
-                page
-            }));
-            let covering = self
-                .findings
-                .iter()
-                .map(|finding| if let Finding::Covered(source, _) = finding { Some(*source) } else { None });
-            if let Some(covering) = covering.collect::<Option<Vec<_>>>() {
-                if (sources.start..covering.into_iter().max().unwrap_or(0))
-                    .all(|earlier| self.sources[earlier].outcome.is_some())
-                {
-                    break;
-                }
-                give_up.get_or_insert_with(|| Instant::now() + PATIENCE);
-            }
-        }
-    }
-}
-
-impl Finding {
-    fn improve(&mut self, source: usize, verdict: Verdict) {
-        let worth = |source: usize, miss: &Miss| (miss.reason, std::cmp::Reverse(source));
-        *self = match (&*self, verdict) {
-            (Finding::Covered(earlier, _), Ok(_)) if *earlier < source => return,
-            (_, Ok(support)) => Finding::Covered(source, support),
-            (Finding::Covered(..), Err(_)) => return,
-            (Finding::Missed(other, known), Err(miss)) if worth(*other, known) > worth(source, &miss) => return,
-            (_, Err(miss)) => Finding::Missed(source, miss),
-        };
-    }
-}
-
-async fn examine<'a>(
-    link: &Link,
-    lane: &'a Lane,
-    claims: Arc<[Claim]>,
-    means: &Means<'a>,
-) -> Result<(Arc<Page>, Vec<Verdict>)> {
-    let page = means.pages.get(link, lane.allowlist.as_ref()).await?;
-    if page.document.text.is_empty() {
-        return Err(
-            FETCH_CONTENT_ERROR.error(format!("{link} shows no text. It may be drawn by scripts, which are not run."))
-        );
-    }
-    let call = Call { cancel: means.call.cancel.child_token(), ..Call::default() };
-    let _stop_when_dropped = call.cancel.clone().drop_guard();
-    off_thread(move || judge(&page.document, page.link.shown(), claims.iter(), &call).map(|verdicts| (page, verdicts)))
-        .await
 }

@@ -1,9 +1,10 @@
 //! Checks claims against pages that we fetched.
 //!
 //! A request is one to four lanes, each with its own claims and searches. Lanes run side by side and share
-//! only their pages. A claim is covered by one excerpt of one page, which the judge picks; a provider's text
-//! never counts.
+//! only their pages. A claim is covered by one excerpt of one page; a provider's text never counts. The judge
+//! finds passages by their words, and where the call brings a model along, that model has the last word on them.
 
+mod batch;
 pub mod dates;
 mod judge;
 mod lane;
@@ -11,6 +12,7 @@ mod pages;
 mod report;
 mod request;
 mod result;
+mod review;
 mod showing;
 
 use std::time::Duration;
@@ -22,6 +24,7 @@ pub use request::{
     ClaimScope, ResearchClaimRequest, ResearchLaneRequest, ResearchRequest, ScopeKind, TemporalAnchor, ValueKind,
 };
 pub use result::*;
+pub use review::{AskModel, ModelPrompt};
 
 use crate::web::{Access, CREDENTIAL_MISSING, SEARCH_ABORTED};
 use crate::{Call, Engine, Result};
@@ -36,6 +39,7 @@ pub async fn research(
     engine: &Engine,
     request: ResearchRequest,
     access: &Access,
+    ask_model: Option<&AskModel>,
     call: &Call,
 ) -> Result<ResearchResult> {
     let web = &*engine.web;
@@ -43,7 +47,7 @@ pub async fn research(
     let mut progress: Vec<_> = lanes.iter().map(Progress::new).collect();
     let limit = Duration::from_millis(web.settings().research_timeout_ms.into());
     {
-        let means = Means { web, access, call, pages: Pages::new(web, call) };
+        let means = Means { web, access, ask_model, call, pages: Pages::new(web, call) };
         let work = join_all(lanes.iter().zip(&mut progress).map(|(lane, progress)| progress.run(lane, &means)));
         call.cancel.run_until_cancelled(tokio::time::timeout(limit - MAX_HEAD_START.min(limit / 10), work)).await;
     }

@@ -24,7 +24,7 @@ pub(super) fn report(web: &Web, caller: &Caller, runs: &[(Lane, Progress)]) -> R
     let mut sources: Vec<_> = runs.iter().flat_map(|(lane, progress)| evidence(lane, progress, &mut shown)).collect();
     for ((_, progress), lane) in runs.iter().zip(&mut lanes) {
         for (finding, claim) in progress.findings.iter().zip(&mut lane.claims) {
-            claim.nearest = nearest(finding, progress, &mut shown);
+            claim.nearest = finding.as_ref().and_then(|finding| nearest(finding, progress, &mut shown));
         }
     }
     let mut truncated = lanes.iter().any(|lane| lane.truncated);
@@ -71,9 +71,9 @@ impl Source {
 impl Progress {
     /// The claims that a source covers, each with its excerpt and its unmatched words.
     fn covered_by(&self, source: usize) -> impl Iterator<Item = (usize, &Range<usize>, &Vec<String>)> {
-        self.findings.iter().enumerate().filter_map(move |(claim, finding)| match finding {
-            Finding::Covered(by, support) if *by == source => Some((claim, &support.excerpt, &support.unmatched)),
-            _ => None,
+        self.findings.iter().enumerate().filter_map(move |(claim, finding)| {
+            let support = finding.as_ref().filter(|finding| finding.source == source)?.verdict.as_ref().ok()?;
+            Some((claim, &support.excerpt, &support.unmatched))
         })
     }
 
@@ -85,8 +85,7 @@ impl Progress {
 
 /// The passage that an open claim is shown with.
 fn nearest<'a>(finding: &Finding, progress: &'a Progress, shown: &mut Showing<'a>) -> Option<NearestPassage> {
-    let Finding::Missed(source, miss) = finding else { return None };
-    let source = &progress.sources[*source];
+    let (source, miss) = (&progress.sources[finding.source], finding.verdict.as_ref().err()?);
     let (page, bytes) = (source.page()?, miss.nearest.clone()?);
     let bytes = bytes.start..page.document.text.floor_char_boundary(bytes.end.min(bytes.start + MAX_NEAREST_BYTES));
     let passage = NearestPassage { url: page.link.to_string(), text: page.document.text[bytes.clone()].to_owned() };
@@ -177,15 +176,16 @@ fn summary(lane: &Lane, progress: &Progress) -> ResearchLane {
         attempts: 1 + u8::from(progress.gap_query.is_some()),
         error_code: errors().next().map(|error| error.code.to_string()),
         obstacles: (!obstacles.is_empty()).then_some(obstacles),
+        review_error: progress.review_error.as_ref().map(|reason| one_line(reason, MAX_DETAIL).unwrap_or_default()),
     }
 }
 
 fn claim_summary(lane: &Lane, progress: &Progress, index: usize, is_blocked: bool) -> ResearchClaim {
     let claim = lane.claims[index].clone();
-    let miss = match &progress.findings[index] {
-        Finding::Covered(..) => None,
-        Finding::Missed(_, miss) => Some(miss.clone()),
-        Finding::Nothing => Some(OpenReason::NotRead.because("No page was read for it.")),
+    let finding = progress.findings[index].as_ref();
+    let miss = match finding {
+        Some(finding) => finding.verdict.clone().err(),
+        None => Some(OpenReason::NotRead.because("No page was read for it.")),
     };
     ResearchClaim {
         id: claim.id,
@@ -199,6 +199,7 @@ fn claim_summary(lane: &Lane, progress: &Progress, index: usize, is_blocked: boo
             Some(_) => ClaimStatus::Missing,
         },
         evidence_count: miss.is_none().into(),
+        reviewed: finding.is_some_and(|finding| finding.reviewed),
         reason: miss.as_ref().map(|miss| miss.reason),
         detail: miss.and_then(|miss| one_line(&miss.detail, MAX_DETAIL)),
         nearest: None,

@@ -124,6 +124,8 @@ pub struct ResearchLane {
     pub error_code: Option<String>,
     /// In an open lane, what kept it from reading more: each an error with its code, or the deadline.
     pub obstacles: Option<Vec<String>>,
+    /// Why the model's review failed, so that claims were judged by their words alone.
+    pub review_error: Option<String>,
 }
 
 /// How far a lane got.
@@ -173,6 +175,8 @@ pub struct ResearchClaim {
     pub status: ClaimStatus,
     /// 1 if it is, otherwise 0.
     pub evidence_count: u8,
+    /// Whether a model read the passages and gave this verdict. Otherwise it is a match of words.
+    pub reviewed: bool,
     /// Why it is open.
     pub reason: Option<OpenReason>,
     /// The reason as a sentence.

@@ -23,7 +23,8 @@ pub(super) struct Showing<'a> {
 impl<'a> Showing<'a> {
     /// The status of every lane and claim is always shown.
     pub fn new(web: &'a Web, caller: &'a Caller, lanes: &[ResearchLane]) -> Self {
-        let obstacles = lanes.iter().flat_map(|lane| lane.obstacles.iter().flatten()).map(String::len);
+        let obstacles =
+            lanes.iter().flat_map(|lane| lane.obstacles.iter().flatten().chain(&lane.review_error)).map(String::len);
         let claims = lanes
             .iter()
             .flat_map(|lane| &lane.claims)

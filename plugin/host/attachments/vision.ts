@@ -2,8 +2,9 @@
 import type { Book } from '../../book.ts'
 import { messageOf, SourcebookError } from '../../errors.ts'
 import type { CallOptions } from '../../tool.ts'
+import { complete } from '../models.ts'
 import { type HostImage, modelRouteOf, probe, type Services } from '../probes.ts'
-import type { Agent, HostContext, ModelRoute, UserMessage } from '../types.ts'
+import type { Agent, HostContext, ModelRoute } from '../types.ts'
 
 /** A model that takes images. */
 export interface VisionModel extends ModelRoute {
@@ -94,18 +95,11 @@ export async function askAbout(
     { type: 'image', attachment: image },
     { type: 'text', text: question },
   ]
-  const message: UserMessage = { id: crypto.randomUUID(), role: 'user', content, source: { kind: 'user' } }
-  let answer = ''
   try {
-    for await (const chunk of services(host?.context).models.stream({ ...route, messages: [message], signal })) {
-      if (chunk.type === 'text-delta') answer += chunk.text
-      if (chunk.reason?.failure) throw new Error(chunk.reason.failure.message)
-    }
-    if (!answer.trim()) throw new Error('it gave no answer')
+    return await complete(services(host?.context).models, { ...route, signal }, content)
   } catch (cause) {
     if (signal?.aborted) throw new SourcebookError('ABORTED', 'the call was cancelled.')
     const detail = `${route.provider}/${route.model} could not look at the image (${messageOf(cause)})`
     throw new SourcebookError('VISION_FAILED', `${detail}. Check it under Settings > Sourcebook.`, { cause })
   }
-  return answer.trim().toWellFormed()
 }

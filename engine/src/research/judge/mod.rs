@@ -1,4 +1,4 @@
-//! Decides whether a page states a claim, with no model.
+//! Decides whether a page states a claim, with no model, and lists the passages that a model should read.
 //!
 //! The page is cut into statements: sentences, headings and table rows. A claim is covered when one statement,
 //! with what it inherits from its headings, its table header and the sentences before it, holds the claim's
@@ -20,6 +20,7 @@ mod numbers;
 mod page;
 mod prose;
 mod reading;
+mod shortlist;
 #[cfg(test)]
 mod tests;
 mod token;
@@ -35,6 +36,8 @@ use crate::wire::{apply, wire};
 use crate::{Call, Result};
 use excerpt::Excerpt;
 use page::Page;
+pub use shortlist::Passage;
+use shortlist::shortlist;
 use wording::Wording;
 
 /// Why a claim stayed open. A later reason tells more than an earlier one.
@@ -83,26 +86,42 @@ type Hits = Vec<Range<usize>>;
 
 pub type Verdict = Result<Support, Miss>;
 
+/// What the words of one page say of one claim.
+#[derive(Debug)]
+pub struct Assessment {
+    pub verdict: Verdict,
+    /// The passages that may state the claim. Calendar rows and CVSS values have none: rules settle those.
+    pub shortlist: Vec<Passage>,
+}
+
+impl From<Verdict> for Assessment {
+    fn from(verdict: Verdict) -> Self {
+        Self { verdict, shortlist: Vec::new() }
+    }
+}
+
 impl OpenReason {
     pub(super) fn because(self, detail: impl Into<String>) -> Miss {
         Miss { reason: self, detail: detail.into(), nearest: None }
     }
 }
 
-/// One verdict for each claim on the document, which was fetched from `url`. Takes time linear in its length.
+/// One assessment for each claim on the document, which was fetched from `url`. Takes time linear in its length.
 pub fn judge<'a>(
     document: &Document,
     url: &str,
     claims: impl IntoIterator<Item = &'a Claim>,
     call: &Call,
-) -> Result<Vec<Verdict>> {
+) -> Result<Vec<Assessment>> {
     let page = Page::new(document, url, call)?;
     let folded = LazyCell::new(|| Folded::new(&document.text, Rules::Phrase));
     let find = |phrase: &String| page.find(&folded, phrase);
-    claims.into_iter().map(|claim| call.check().map(|()| verdict(&page, claim, &find))).collect()
+    let assessed = |claim| assess(&page, claim, &find).unwrap_or_else(|miss| Err(miss).into());
+    claims.into_iter().map(|claim| call.check().map(|()| assessed(claim))).collect()
 }
 
-fn verdict(page: &Page, claim: &Claim, find: &impl Fn(&String) -> Hits) -> Verdict {
+/// Fails if the page is out of the claim's scope, or lacks one of its phrases.
+fn assess(page: &Page, claim: &Claim, find: &impl Fn(&String) -> Hits) -> Result<Assessment, Miss> {
     let places = |phrases: &[String], reason: OpenReason| -> Result<Vec<Hits>, Miss> {
         let found: Vec<_> = phrases.iter().map(find).collect();
         match found.iter().position(Vec::is_empty) {
@@ -119,15 +138,18 @@ fn verdict(page: &Page, claim: &Claim, find: &impl Fn(&String) -> Hits) -> Verdi
     }
     let phrases = places(&claim.phrases, OpenReason::PhraseMissing)?;
     let wording = Wording::new(claim, page);
-    match (claim.value_kind, scope.kind, claim.anchor) {
+    Ok(match (claim.value_kind, scope.kind, claim.anchor) {
         (ValueKind::GenericText, ScopeKind::EventRow, Some(anchor)) => {
-            events::find(page, &wording, anchor, &markers, &phrases)
+            events::find(page, &wording, anchor, &markers, &phrases).into()
         }
         (ValueKind::GenericText, ..) => {
-            prose::find(page, &wording, &phrases).or_else(|miss| sentence_by_sentence(page, claim).ok_or(miss))
+            let compared = prose::compare(page, &wording, &phrases);
+            let verdict =
+                prose::decide(&compared, &phrases).or_else(|miss| sentence_by_sentence(page, claim).ok_or(miss));
+            Assessment { shortlist: shortlist(page, &compared, &phrases, verdict.as_ref().ok()), verdict }
         }
-        _ => cvss::find(page.text, claim, &phrases),
-    }
+        _ => cvss::find(page.text, claim, &phrases).into(),
+    })
 }
 
 /// A claim of a few sentences is covered if each is, one close to the next.
@@ -138,7 +160,7 @@ fn sentence_by_sentence(page: &Page, claim: &Claim) -> Option<Support> {
     (claim.phrases.is_empty() && (2..=MOST_SENTENCES).contains(&sentences.len())).then_some(())?;
     let mut supports = sentences.into_iter().map(|bytes| {
         let sentence = Claim { query: claim.query[bytes].to_owned(), ..claim.clone() };
-        prose::find(page, &Wording::new(&sentence, page), &[]).ok()
+        prose::decide(&prose::compare(page, &Wording::new(&sentence, page), &[]), &[]).ok()
     });
     let Support { excerpt, mut unmatched } = supports.next()??;
     let mut excerpt = Excerpt::new(page.text, excerpt);

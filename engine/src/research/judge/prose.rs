@@ -20,14 +20,18 @@ const WORTH_SHOWING: f32 = 0.3;
 /// How many bytes an excerpt takes in beyond what it must hold.
 const MARGIN: usize = 400;
 
-/// `phrases` are the places of each required phrase.
-pub fn find(page: &Page, wording: &Wording, phrases: &[Hits]) -> Verdict {
+/// The statements that come closest to a claim, best first. `phrases` are the places of each required phrase.
+pub fn compare<'a>(page: &'a Page, wording: &'a Wording, phrases: &[Hits]) -> Vec<Comparison<'a>> {
     let candidates = candidates(page, wording, phrases).into_iter();
     let mut compared: Vec<_> = candidates.map(|statement| Comparison::new(page, wording, statement, phrases)).collect();
     compared.sort_by_cached_key(|comparison| Reverse((rank(comparison) * 100.0) as i32));
+    compared
+}
+
+pub fn decide(compared: &[Comparison], phrases: &[Hits]) -> Verdict {
     let examined = |c: &Comparison| {
         let is_near = c.score() >= c.weigh(|_| true) * WORTH_SHOWING;
-        let nearest = is_near.then(|| page.statements[c.statement].bytes.clone());
+        let nearest = is_near.then(|| c.page.statements[c.statement].bytes.clone());
         examine(c, phrases).map_err(|miss| Miss { nearest, ..miss })
     };
     let mut verdicts: Vec<Verdict> = compared.iter().map(examined).collect();

@@ -47,10 +47,14 @@ impl Site {
         Self { url, ..self }
     }
 
-    fn verdict(&self, claim: Value) -> Verdict {
+    fn assess(&self, claim: Value) -> Assessment {
         let request: ResearchRequest = serde_json::from_value(json!({ "query": "q", "claims": [claim] })).unwrap();
         let lanes = request.into_lanes().unwrap();
         judge(&self.document, self.url, &lanes[0].claims, &Call::default()).unwrap().remove(0)
+    }
+
+    fn verdict(&self, claim: Value) -> Verdict {
+        self.assess(claim).verdict
     }
 
     /// The excerpt, or why there is none.
@@ -405,6 +409,28 @@ fn cvss_needs_a_version_a_score_and_a_complete_vector() {
 }
 
 #[test]
+fn a_listed_passage_reads_alone() {
+    let filler = "<p>Nothing of note is said in this paragraph.".repeat(40);
+    let site = page(&format!(
+        "<h1>Acme</h1><h2>Pro</h2>{filler}<p>Okafor leads it. She was hired away from Globex.<h2>Basic</h2><p>It is free."
+    ));
+    let passage = site.assess(claim("Okafor came from Globex", json!({}))).shortlist.remove(0);
+    let text = |bytes: &Range<usize>| &site.document.text[bytes.clone()];
+    assert!(text(&passage.bytes()).ends_with("paragraph.\nOkafor leads it. She was hired away from Globex."));
+    assert!(passage.bytes().len() < 600);
+    assert_eq!(passage.under.iter().map(text).collect::<Vec<_>>(), ["# Acme", "## Pro"]);
+}
+
+#[test]
+fn a_listed_row_keeps_its_header_however_far_above() {
+    let rows: String = (0..300).map(|n| format!("<tr><td>Plan{n}<td>${n}")).collect();
+    let site = page(&format!("<table><tr><th>Plan<th>Price{rows}</table>"));
+    let passage = site.assess(claim("Plan280 price", json!({}))).shortlist.remove(0);
+    assert!(site.document.text[passage.bytes()].contains("| Plan280 | $280 |"));
+    assert_eq!(&site.document.text[passage.under[0].clone()], "| Plan | Price |");
+}
+
+#[test]
 fn a_cancelled_call_judges_nothing() {
     let call = Call::default();
     call.cancel.cancel();
@@ -431,7 +457,9 @@ proptest! {
             anchored(&written, "event_row", &[], "2026-03-01"),
         ] {
             let has_phrase = claim.get("evidenceMustInclude").is_some();
-            if let Ok(excerpt) = site.ask(claim) {
+            let Assessment { verdict, shortlist } = site.assess(claim);
+            for bytes in shortlist.iter().map(Passage::bytes).chain(verdict.map(|support| support.excerpt)) {
+                let excerpt = &text[bytes];
                 prop_assert!(excerpt.encode_utf16().count() <= 2000);
                 prop_assert!(!has_phrase || excerpt.split_whitespace().collect::<String>().replace("~~", "").contains(&phrase));
             }
