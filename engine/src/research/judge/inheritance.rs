@@ -3,6 +3,7 @@
 use super::align::align;
 use super::comparison::{Comparison, Found};
 use super::lexer::date_token;
+use super::lines::is_item;
 use super::page::Role;
 use super::reading::Slot;
 use super::token::{Kind, Marker, Term, Token};
@@ -81,7 +82,7 @@ fn look_back(c: &mut Comparison) -> bool {
         let has_own_figure = !refers_back && has_rival_figure(c, &said);
         let has_other_subject = (!page.is_east_asian || c.said.first().is_some_and(|own| own.is_name && c.claimed[0]))
             && said.first().is_some_and(|first| first.is_name && !c.wording.has(first));
-        if !has_own_figure {
+        if !has_own_figure && (leads_in || !is_other_item(c, other)) {
             adopt(c, &said, |_, slot| match leads_in {
                 true => Some(Found::Above(slot, Some(other))),
                 false => (slot.is_name || !has_other_subject).then_some(Found::Nearby(slot, other)),
@@ -92,6 +93,13 @@ fn look_back(c: &mut Comparison) -> bool {
         }
     }
     false
+}
+
+/// Each item of a list speaks for itself, but for one such as "Default: 30", which gives a value.
+fn is_other_item(c: &Comparison, other: usize) -> bool {
+    let [own, other] = [c.statement, other].map(|statement| c.page.statements[statement].line.clone());
+    let gives_value = c.shares_figure() || c.wording.demand.is_some();
+    own != other && !gives_value && is_item(&c.page.text[own]) && is_item(&c.page.text[other])
 }
 
 /// The next sentence of the paragraph may supply words, but no name.

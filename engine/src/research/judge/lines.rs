@@ -48,17 +48,21 @@ pub fn split(text: &str, unwrap: bool) -> Vec<(Line, Range<usize>)> {
         } else {
             Line::Row
         };
-        let is_item =
-            line.starts_with(['-', '*', '+', '>', '•']) || line.trim_start_matches(char::is_numeric).starts_with(". ");
+        let starts_anew = is_item(line) || line.starts_with('>');
         let is_labelled = line.split_once(": ").is_some_and(|(label, _)| label.split(' ').count() <= 3);
         let goes_on = last_length * (1 + usize::from(line.starts_with(char::is_lowercase))) >= WRAPPED_LINE_BYTES;
         match lines.last_mut() {
-            Some((_, last)) if goes_on && kind == Line::Text && !is_item && !is_labelled => last.end = bytes.end,
+            Some((_, last)) if goes_on && kind == Line::Text && !starts_anew && !is_labelled => last.end = bytes.end,
             _ => lines.push((kind, bytes)),
         }
         last_length = if unwrap && !in_code && kind == Line::Text { line.len() } else { 0 };
     }
     lines
+}
+
+/// Whether a line is an item of a list.
+pub fn is_item(line: &str) -> bool {
+    line.starts_with(['-', '*', '+', '•']) || line.trim_start_matches(char::is_numeric).starts_with(". ")
 }
 
 /// Cuts a line into sentences, or without `by_sentence` only into pieces of a bearable length.

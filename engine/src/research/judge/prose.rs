@@ -15,6 +15,8 @@ use super::{Hits, Miss, OpenReason, Support, Verdict, conflicts};
 /// The share of an assertion's words that may be missing. So a short one may miss none.
 const ASSERTION_SLACK: f32 = 0.28;
 const QUESTION_SLACK: f32 = 0.26;
+/// The share of an assertion with no figure that the statement itself must have.
+const LEAST_OWN_SHARE: f32 = 0.35;
 /// The share of a claim that a statement must have to be shown as the nearest.
 const WORTH_SHOWING: f32 = 0.3;
 /// How many bytes an excerpt takes in beyond what it must hold.
@@ -68,7 +70,7 @@ fn overrules(other: &Comparison, reason: OpenReason, best: &Comparison, ranks_hi
         OpenReason::Contradicted => {
             let is_close = (other.shares_figure() || !best.shares_figure())
                 && other.weigh(|index| is_word(index) && other.is_firm(index)) >= best.weigh(is_word) * 0.6;
-            has_more && (lends_words || is_close)
+            (has_more && (lends_words || is_close)) || other.score() >= best.score()
         }
         _ => false,
     }
@@ -119,7 +121,15 @@ fn has_enough(c: &Comparison) -> bool {
     match c.wording.style {
         Style::Assertion => {
             let is_mostly_here = c.weigh(|index| is_word(index) && c.is_firm(index)) >= c.weigh(is_word) / 2.0;
-            has_own && is_mostly_here && !lacks_crux && lacking <= whole * ASSERTION_SLACK
+            // With no figure or phrase to go by, the claim's point is its last word, and little may be inherited.
+            let is_anchored = c.shares_figure() || c.wording.demand.is_some() || !c.held.is_empty();
+            let makes_its_point = c.found.last().is_some_and(|last| !matches!(last, Found::Nowhere))
+                && c.weigh(|index| c.place(index).is_some()) >= whole * LEAST_OWN_SHARE;
+            has_own
+                && is_mostly_here
+                && (is_anchored || makes_its_point)
+                && !lacks_crux
+                && lacking <= whole * ASSERTION_SLACK
         }
         Style::Question if c.wording.phrases.is_empty() => {
             let lacks_thing = (0..c.found.len()).any(|index| match c.found[index] {

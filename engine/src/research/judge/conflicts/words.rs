@@ -24,6 +24,9 @@ pub fn check_opposites(c: &Comparison) -> Check {
                 (run.start == index || run.end == index + 1) && c.stand_ins(run).any(opposes)
             }
             Found::Implied => false,
+            Found::Nowhere if wanted.token.kind == Kind::Glyph => {
+                c.unclaimed().any(|(place, slot)| opposes(place) && c.has_claimed(slot.clause))
+            }
             _ if wanted.token.kind == Kind::Glyph => is_in_its_place(),
             _ if c.wording.style != Style::Assertion && wanted.token.kind == Kind::Word => is_in_its_place(),
             Found::Nowhere if unit_below(c, wanted).is_some() || is_opposed_where_inherited(c, index) => true,
