@@ -1,80 +1,20 @@
-// verified_research, through `book.call` and a loopback proxy that plays the web and the search provider.
+// The speed of verified_research, through `book.call` and a loopback proxy that plays the web and the search provider.
+// A scripted model reviews the claims, so a real model's time comes on top.
 //
-// Rates: each claim in data/claims-*.tsv is asked alone, with its page as the seed. The claims and their labels
-// are model-written. A label other than `true` names what makes the claim a near miss. Articles are served as
-// HTML and manuals as Markdown. `--list` prints each wrong verdict.
-//
-// Speed: the page is generated, with its six answers 80% of the way down. CPU time is the whole process's, so it
+// The large page is generated, with its six answers 80% of the way down. CPU time is the whole process's, so it
 // includes the fetch, the reading of the HTML, the stored copy and the proxy's own work. The plugin that this tool
 // replaces is not run: it needs 115 s for one such claim, and 1.6 s for the four lanes.
-import { execFileSync } from 'node:child_process'
-import { readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { gunzipSync } from 'node:zlib'
-import { makeScratch } from '../__test__/support/scratch.js'
+import { replyTo } from '../__test__/support/reviewer.js'
 import { startWeb } from '../__test__/support/web.js'
-import { dataFolder, longestStall, percentile, table, timed } from './measure.js'
+import { longestStall, percentile, table, timed } from './measure.js'
 
-const data = dataFolder()
 const web = await startWeb()
-const { book, dispose } = await web.openBook()
+const verdicts = {}
+let reviewMs = 0
+const { book, dispose } = await web.openBook({ askModel: ({ user }) => sleep(reviewMs, replyTo(user, verdicts)) })
 const research = (args) => book.call('verified_research', { query: 'benchmark', ...args })
 const median = (values) => percentile(values, 0.5)
-
-function readClaims(file) {
-  const [, ...rows] = readFileSync(new URL(`data/${file}`, import.meta.url), 'utf8')
-    .trim()
-    .split('\n')
-  return rows.map((row) => row.split('\t')).map(([page, label, query, phrases]) => ({ page, label, query, phrases }))
-}
-
-function loadPage(page, manuals) {
-  if (page.endsWith('.md')) return { type: 'text/markdown; charset=utf-8', body: readFileSync(join(manuals, page)) }
-  const folder = join(data, 'articles/html')
-  const file = readdirSync(folder).find((name) => name.startsWith(page))
-  return { type: 'text/html; charset=utf-8', body: gunzipSync(readFileSync(join(folder, file))) }
-}
-
-async function isCovered({ page, label, query, phrases }, manuals) {
-  const url = `https://pages.example/${encodeURIComponent(page).replaceAll(/\W/g, '')}`
-  web.sites[url] ??= loadPage(page, manuals)
-  const result = await research({ seed_urls: [url], claims: [{ query, evidence_must_include: phrases?.split('|') }] })
-  const covered = result.allClaimsCovered
-  if (process.argv.includes('--list') && covered !== (label === 'true')) {
-    const { detail, nearest } = result.lanes[0].claims[0]
-    const shown = covered ? result.sources[0].evidence.excerpt : `${detail} ${nearest?.text ?? ''}`
-    console.error(`${label}: ${query} ${phrases ?? ''}\n    ${JSON.stringify(shown.slice(0, 500))}`)
-  }
-  return covered
-}
-
-async function rates() {
-  const scratch = makeScratch()
-  execFileSync('tar', ['xzf', join(data, 'manuals/zh-manuals.tar.gz'), '-C', scratch.root])
-  const judged = []
-  for (const file of readdirSync(new URL('data', import.meta.url)).filter((name) => name.startsWith('claims-'))) {
-    for (const claim of readClaims(file)) judged.push({ ...claim, file, covered: await isCovered(claim, scratch.root) })
-  }
-  scratch.remove()
-  const share = (claims) => {
-    const covered = claims.filter((claim) => claim.covered).length
-    return `${covered} of ${claims.length} (${((100 * covered) / claims.length).toFixed(1)}%)`
-  }
-  const groups = {
-    ...Object.groupBy(judged, ({ file }) => file),
-    ...Object.groupBy(judged, ({ page }) => (page.endsWith('.md') ? 'Chinese manuals' : 'English articles')),
-    all: judged,
-  }
-  table(
-    'Claims covered',
-    Object.entries(groups).map(([set, claims]) => ({
-      set,
-      'true claims (target: 90% or more)': share(claims.filter(({ label }) => label === 'true')),
-      'near misses (target: 2% or less)': share(claims.filter(({ label }) => label !== 'true')),
-    })),
-  )
-}
 
 const MANUALS = {
   English: {
@@ -106,6 +46,7 @@ async function largePages() {
       // Half have a scope and a phrase, as the replaced plugin demands.
       const scoped = (query, n) => ({ query, evidence_must_include: [`${700 + n}`], scope: { must_include: ['MB'] } })
       const claims = names.map(claim).map((query, n) => (n % 2 ? query : scoped(query, n)))
+      for (const [n, name] of names.entries()) verdicts[claim(name, n)] = ['stated', `${700 + n}`]
       const [runs, stalls] = [[], []]
       for (let round = 0; round < 5; round++) {
         web.sites[url] = { type: 'text/html; charset=utf-8', body: Buffer.from(`<p>${round}</p>${sections.join('')}`) }
@@ -127,11 +68,18 @@ async function largePages() {
 
 async function openLanes() {
   const rows = []
-  for (const results of [1, 3, 8]) {
+  reviewMs = 300
+  const [unrelated, close] = ['Nothing of use is here.', 'Ask Acme for a price.']
+  for (const [results, text] of [
+    [1, unrelated],
+    [3, unrelated],
+    [8, unrelated],
+    [8, close],
+  ]) {
     web.search = async (query) => {
       await sleep(300)
       const urls = Array.from({ length: results }, (_, n) => `https://site${n}.example/${query.replaceAll(' ', '-')}`)
-      for (const url of urls) web.sites[url] = { body: '<p>Nothing of use is here.</p>', delayMs: 50 }
+      for (const url of urls) web.sites[url] = { body: `<p>${text}</p>`, delayMs: 50 }
       return urls.map((url) => ({ url, title: 'A page' }))
     }
     const lanes = [1, 2, 3, 4].map((n) => ({
@@ -143,6 +91,7 @@ async function openLanes() {
     for (let round = 0; round < 5; round++) runs.push(await timed(() => research({ lanes })))
     rows.push({
       'results per search': results,
+      'each search is followed by a review of 300 ms': runs[0].value.lanes[0].claims[0].reviewed,
       'pages read': runs[0].value.lanes.reduce((sum, lane) => sum + lane.fetchCount - lane.fetchErrorCount, 0),
       'first call ms': runs[0].ms,
       'median ms (target: 800 or less)': median(runs.map(({ ms }) => ms)),
@@ -152,8 +101,8 @@ async function openLanes() {
 }
 
 try {
-  await rates()
-  if (!process.argv.includes('--list')) await largePages().then(openLanes)
+  await largePages()
+  await openLanes()
 } finally {
   await dispose()
   web.close()

@@ -10,6 +10,7 @@ const ALL = [
   'extract',
   'search',
   'research',
+  'claims',
   'feeds',
   'attachments',
   'sessions',
