@@ -192,7 +192,9 @@ impl<'a> Comparison<'a> {
                 (Value::Number, Kind::Number(form)) => {
                     let is_version = self.page.text[..slot.token.start as usize].ends_with(['v', 'V']);
                     let is_year = matches!(form, Form::Year(_)) && slot.unit.is_none() && !self.page.is_east_asian;
-                    !self.wording.has(slot) && !is_version && !is_year && self.goes_with_claim(place)
+                    let is_numbering =
+                        place == 0 && self.page.text[slot.token.end as usize..].starts_with(['.', '、', '）']);
+                    !self.wording.has(slot) && !is_version && !is_year && !is_numbering && self.goes_with_claim(place)
                 }
                 _ => false,
             }

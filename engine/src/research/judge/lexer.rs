@@ -160,7 +160,7 @@ impl<'a> Lexer<'a> {
 
 impl Word {
     fn new(written: &str) -> Self {
-        let folded = fold(&written.replace('.', ""));
+        let folded = fold(&written.replace(['.', '\\'], ""));
         let case = if written.chars().skip(1).any(|character| character.is_uppercase() || character == '_') {
             Case::Coined
         } else if written.starts_with(char::is_uppercase) {
@@ -177,7 +177,7 @@ impl Word {
     }
 }
 
-/// The bytes of the word that `text` starts with. `U.S.` and `utf8mb4_bin` are each one word.
+/// The bytes of the word that `text` starts with. `U.S.`, `utf8mb4_bin` and Markdown's `a\_b` are each one word.
 fn word_length(text: &str) -> usize {
     let initials =
         text.as_bytes().chunks_exact(2).take_while(|pair| pair[0].is_ascii_uppercase() && pair[1] == b'.').count();
@@ -185,9 +185,11 @@ fn word_length(text: &str) -> usize {
         return initials * 2 - 1;
     }
     let letters = text.find(|character| !is_letter(character)).unwrap_or(text.len());
-    let code =
-        text[letters..].bytes().take(128).take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_').count();
-    let tail = text[letters..letters + code].trim_end_matches('_');
+    let rest = &text.as_bytes()[letters..];
+    let is_code =
+        |at: &usize| rest[*at].is_ascii_alphanumeric() || rest[*at] == b'_' || rest[*at..].starts_with(br"\_");
+    let code = (0..rest.len().min(128)).take_while(is_code).count();
+    let tail = text[letters..letters + code].trim_end_matches(['_', '\\']);
     if tail.contains('_') { letters + tail.len() } else { letters }
 }
 

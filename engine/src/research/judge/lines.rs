@@ -95,10 +95,10 @@ fn sentence_length(text: &str) -> Option<usize> {
                 || text[..at].ends_with('.')
                 || word.len() == at && at < 3
                 || ABBREVIATIONS.split(' ').any(|one| one == word));
-        let goes_on = next
-            .split(' ')
-            .next()
-            .is_some_and(|next| next.starts_with(char::is_lowercase) && !next.contains(char::is_uppercase));
+        // `iPhone` and `max_size` may open a sentence.
+        let is_coined = |word: &str| word.contains(|character: char| character.is_uppercase() || character == '_');
+        let goes_on =
+            next.split(' ').next().is_some_and(|next| next.starts_with(char::is_lowercase) && !is_coined(next));
         (!is_abbreviation && !goes_on).then_some(end)
     })
 }

@@ -20,6 +20,7 @@ mod numbers;
 mod page;
 mod prose;
 mod reading;
+mod rivals;
 mod shortlist;
 #[cfg(test)]
 mod tests;

@@ -1,5 +1,6 @@
 //! Finds the statement that covers a claim, in running text or in a table.
 
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::ops::Range;
 
@@ -10,7 +11,7 @@ use super::page::{Page, Role};
 use super::reading::Slot;
 use super::token::{Force, Kind};
 use super::wording::{Style, Wording};
-use super::{Hits, Miss, OpenReason, Support, Verdict, conflicts};
+use super::{Hits, Miss, OpenReason, Support, Verdict, conflicts, rivals};
 
 /// The share of an assertion's words that may be missing. So a short one may miss none.
 const ASSERTION_SLACK: f32 = 0.28;
@@ -19,6 +20,8 @@ const QUESTION_SLACK: f32 = 0.26;
 const LEAST_OWN_SHARE: f32 = 0.35;
 /// The share of a claim that a statement must have to be shown as the nearest.
 const WORTH_SHOWING: f32 = 0.3;
+/// How many statements without a required phrase are weighed against one with it.
+const RIVALS: usize = 12;
 /// How many bytes an excerpt takes in beyond what it must hold.
 const MARGIN: usize = 400;
 
@@ -30,11 +33,20 @@ pub fn compare<'a>(page: &'a Page, wording: &'a Wording, phrases: &[Hits]) -> Ve
     compared
 }
 
-pub fn decide(compared: &[Comparison], phrases: &[Hits]) -> Verdict {
-    let examined = |c: &Comparison| {
+/// The statements that have most of the query, with or without its phrases.
+fn closest_to_query<'a>(page: &'a Page, wording: &'a Wording, phrases: &[Hits]) -> Vec<Comparison<'a>> {
+    let candidates = candidates(page, wording, &[]).into_iter().take(RIVALS);
+    candidates.map(|statement| Comparison::new(page, wording, statement, phrases)).collect()
+}
+
+pub fn decide<'a>(compared: &[Comparison<'a>], phrases: &[Hits]) -> Verdict {
+    let closest = OnceCell::new();
+    let examined = |c: &Comparison<'a>| {
+        let closest = || closest.get_or_init(|| closest_to_query(c.page, c.wording, phrases)).as_slice();
         let is_near = c.score() >= c.weigh(|_| true) * WORTH_SHOWING;
         let nearest = is_near.then(|| c.page.statements[c.statement].bytes.clone());
-        examine(c, phrases).map_err(|miss| Miss { nearest, ..miss })
+        let verdict = examine(c, phrases).and_then(|support| rivals::check(c, closest).map(|()| support));
+        verdict.map_err(|miss| Miss { nearest: miss.nearest.or(nearest), ..miss })
     };
     let mut verdicts: Vec<Verdict> = compared.iter().map(examined).collect();
     let Some(best) = verdicts.iter().position(Result::is_ok) else {
@@ -116,7 +128,8 @@ fn has_enough(c: &Comparison) -> bool {
     }
     let lacks_crux = c.wanted.iter().enumerate().any(|(index, slot)| {
         let is_unit_of_figure = index > 0 && c.wanted[index - 1].unit.is_some();
-        (slot.token.force == Force::Decisive && !c.is_firm(index)) || (is_unit_of_figure && c.is_missing(index))
+        let is_needed = is_unit_of_figure || slot.token.force == Force::Place;
+        (slot.token.force == Force::Decisive && !c.is_firm(index)) || (is_needed && c.is_missing(index))
     });
     match c.wording.style {
         Style::Assertion => {
@@ -193,14 +206,16 @@ fn cut(c: &Comparison, phrases: &[Hits]) -> Result<Range<usize>, Miss> {
 /// A phrase in another statement must not be negated there, nor be a figure for another subject or in place of ours.
 fn belongs(c: &Comparison, phrase: &[Slot], hit: &Range<usize>) -> bool {
     let other = c.page.statement_at(hit.start);
-    if other == c.statement || c.page.headings(c.statement).chain(c.page.header(c.statement)).any(|lead| lead == other)
-    {
+    let has_rival = |figure: &Slot| c.unclaimed().any(|(_, slot)| slot.is_like(figure));
+    if other == c.statement || c.page.header(c.statement) == Some(other) {
         return true;
+    }
+    if c.page.headings(c.statement).any(|heading| heading == other) {
+        return !phrase.iter().any(|figure| figure.unit.is_some() && has_rival(figure));
     }
     let there = Comparison::new(c.page, c.wording, other, &[vec![hit.clone()]]);
     if !phrase.iter().any(Slot::is_figure) {
         return conflicts::negation::check(&there).is_ok();
     }
-    let has_rival = phrase.iter().any(|figure| c.unclaimed().any(|(_, slot)| slot.is_like(figure)));
-    !has_rival && conflicts::check(&there).is_ok()
+    !phrase.iter().any(has_rival) && conflicts::check(&there).is_ok()
 }

@@ -194,6 +194,50 @@ fn another_products_figure_is_not_taken() {
 }
 
 #[test]
+fn a_phrase_does_not_answer_keywords_that_have_a_closer_answer() {
+    let moon = page(
+        "<p>Hills make up 14 percent of the surface.<p>It is cold.<p>It rains.<p>It is dim.<p>Dunes make up 17 percent of the surface.",
+    );
+    moon.check(&["dunes surface + 17 percent", "hills surface survey results + 14 percent"], &[]);
+    let miss = moon.verdict(claim("dunes surface + 14 percent", json!({}))).unwrap_err();
+    assert_eq!(moon.document.text[miss.nearest.unwrap()], *"Dunes make up 17 percent of the surface.");
+    page("<h1>星河</h1><h2>导入</h2><p>导入任务使用 `load`。<h2>其他</h2><p>清理任务使用 `purge`。")
+        .check(&["星河 清理任务 + purge"], &["星河 清理任务 + load"]);
+    page("<p>Acme's founder Okafor warmly thanked the mayor of the town, Moreau.")
+        .check(&["Acme founder + Okafor"], &["Acme founder + Moreau"]);
+    page("<h1>Acme hopes for 60 ms</h1><p>The latency of the gateway is 30 ms.")
+        .check(&["gateway latency + 30 ms"], &["gateway latency + 60 ms"]);
+}
+
+#[test]
+fn a_phrase_with_no_rival_may_stand_far_from_its_keywords() {
+    page("<p>Acme Pro, our flagship plan for growing teams, is $20 per month.<p>Acme Pro has a page of its own.")
+        .check(&["Acme Pro price + $20", "Acme Pro price page + $20", "Acme Pro price page + per month"], &[]);
+}
+
+#[test]
+fn an_item_of_a_list_does_not_speak_for_the_next() {
+    page("<ul><li>Acme mirrors backups to remote tape.<li>Nightly audits of backups are signed.</ul>")
+        .check(&["Nightly audits are signed"], &["Nightly audits of remote tape backups are signed"]);
+}
+
+#[test]
+fn a_country_is_no_word_to_spare() {
+    page("<p>星河的诊断数据默认上传到中国的服务器。")
+        .check(&["星河的诊断数据默认上传到中国"], &["星河的诊断数据默认上传到服务器（美国）"]);
+}
+
+#[test]
+fn the_number_of_a_heading_is_no_answer() {
+    page("<h3>5. Harbour repair grants</h3><p>They were paused.").check(&[], &["How many harbour repair grants?"]);
+}
+
+#[test]
+fn an_escaped_underscore_is_part_of_a_name() {
+    plain(r"max\_size is 30. min\_size is 5.").check(&["max_size is 30"], &["max_size is 5"]);
+}
+
+#[test]
 fn words_and_numbers_keep_their_edges() {
     let driver = page("<p>Acme driver 11.25 is unsupported");
     assert_eq!(driver.says("Acme driver + 1.2 + supported"), Err(PhraseMissing));

@@ -137,8 +137,7 @@ impl Wording {
 
     /// "When" asks for a date, and "Acme price" for a price, unless a phrase says what the answer is.
     fn demanded(&self, tokens: &[Token]) -> Option<Value> {
-        let is_answer = |slot: &Slot| !slot.token.is_unit() && !self.has(slot);
-        if self.phrases.iter().flatten().any(is_answer) || self.slots.iter().any(|slot| slot.negator.is_some()) {
+        if self.is_answered() || self.slots.iter().any(|slot| slot.negator.is_some()) {
             return None;
         }
         let asked = tokens.iter().find_map(|token| if let Kind::Ask(value) = token.kind { value } else { None });
@@ -151,6 +150,11 @@ impl Wording {
             self.style == Style::Question || (!self.slots.iter().any(Slot::is_figure) && !has_verb(&self.text, tokens));
         let measured = || heads().find(|head| is_open_ended && head.force == Force::Measure);
         asked.filter(|_| self.style == Style::Question).or_else(named).or_else(|| measured().map(|_| Value::Number))
+    }
+
+    /// Whether a phrase says more than the query and a unit do: "$20" does, and "per month" does not.
+    pub fn is_answered(&self) -> bool {
+        self.phrases.iter().flatten().any(|slot| !slot.token.is_unit() && !self.has(slot))
     }
 
     /// Whether the query has what this slot of a page says.
