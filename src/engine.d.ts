@@ -3437,6 +3437,10 @@ fetchTimeoutMs: number,
  */
 researchTimeoutMs: number, 
 /**
+ * A model on the Messages endpoint that reviews claims, in place of any that a call brings along.
+ */
+reviewModel?: string, 
+/**
  * The time limit of one review of claims by a model, in milliseconds.
  */
 reviewTimeoutMs: number, 

@@ -1,9 +1,10 @@
 // verified_research with a model that reviews its verdicts.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from '@jest/globals'
+import { sourcebook } from '../support/cli.js'
 import { replyTo, reviewer } from '../support/reviewer.js'
-import { until } from '../support/scratch.js'
-import { webPerTest } from '../support/web.js'
+import { makeScratch, until, writeFiles } from '../support/scratch.js'
+import { json, MESSAGES_API, webPerTest } from '../support/web.js'
 
 const world = webPerTest()
 const NEWS = 'https://news.example/acme'
@@ -146,6 +147,61 @@ describe('over search results', () => {
     world.web.search = () => [lead(OTHER), lead(NEWS)]
     const lane = await research([REWORDED], reviewer(VERDICTS), { seed_urls: undefined })
     expect(lane).toMatchObject({ status: 'fetched', fetchCount: 1 })
+  })
+})
+
+describe('a model named in the configuration', () => {
+  const search = { reviewModel: 'deepseek-v4-flash' }
+  const answers = ({ body }) => {
+    const text = replyTo(JSON.parse(body).messages[0].content, VERDICTS)
+    const content = [
+      { type: 'thinking', thinking: 'Let me see.' },
+      { type: 'text', text },
+    ]
+    return json({ content, stop_reason: 'end_turn' })
+  }
+
+  test('reviews on the command line, with the search key and no tools', async () => {
+    Object.assign(world.web.sites, { [NEWS]: PAGE, [MESSAGES_API]: answers })
+    const scratch = makeScratch()
+    writeFiles(scratch.workspace, { 'config.json': JSON.stringify({ search }) })
+    const args = JSON.stringify({ query: 'Acme', claims: [REWORDED], seed_urls: [NEWS] })
+    const env = { ...world.web.env, DEEPSEEK_API_KEY: 'the-key' }
+    const { stdout } = await sourcebook(scratch, ['call', 'verified_research', args, '--config', 'config.json'], {
+      env,
+    })
+    scratch.remove()
+    expect(stdout).toMatch(/covered \(reviewed\)[^]*sent its night staff packing/)
+    const [{ headers, body }] = world.web.requestsTo(MESSAGES_API)
+    expect(headers['x-api-key']).toBe('the-key')
+    expect(JSON.parse(body)).toEqual({
+      model: search.reviewModel,
+      max_tokens: 4096,
+      output_config: { effort: 'low' },
+      system: expect.stringContaining('You check claims'),
+      messages: [{ role: 'user', content: expect.stringContaining(REWORDED) }],
+    })
+  })
+
+  test('is asked in place of the caller’s, and not at all with reviewClaims off', async () => {
+    world.web.sites[MESSAGES_API] = answers
+    const askModel = reviewer({})
+    const on = await research([REWORDED], askModel, { search: { reviewModel: 'another-maker' } })
+    const off = await research([REWORDED], askModel, { search: { ...search, reviewClaims: false } })
+    expect([on.claims[0].status, off.claims[0].status, askModel.asked]).toEqual(['covered', 'missing', []])
+    expect(world.web.requestsTo(MESSAGES_API).map(({ body }) => JSON.parse(body).output_config)).toEqual([undefined])
+  })
+
+  test.each([
+    ['has no key', { apiKey: '' }, answers, /no key.*DEEPSEEK_API_KEY/],
+    ['is refused', {}, json({ error: { message: 'Bad key test-key' } }, { status: 401 }), /401.*Bad key \[key\]/],
+    ['runs out of tokens', {}, json({ content: [], stop_reason: 'max_tokens' }), /search\.maxTokens/],
+    ['does not answer', { reviewTimeoutMs: 50 }, hang, /reviewTimeoutMs/],
+  ])('leaves the verdict to words, and says why, if it %s', async (_, more, reply, reason) => {
+    world.web.sites[MESSAGES_API] = reply
+    const lane = await research([PLAIN], undefined, { search: { ...search, ...more } })
+    expect(lane.claims).toMatchObject([{ status: 'covered', reviewed: false }])
+    expect(lane.reviewError).toMatch(reason)
   })
 })
 

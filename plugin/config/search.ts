@@ -28,6 +28,7 @@ export const searchConfig = z.object({
   researchTimeoutMs: positive.default(150_000),
   researchMaxResults: z.int().min(4).max(32).default(24),
   reviewClaims: z.boolean().default(true),
+  reviewModel: name.optional(),
   reviewTimeoutMs: positive.default(45_000),
   maxPageBytes: positive.default(4 * MIB),
   maxDocumentBytes: positive.default(32 * MIB),
@@ -43,11 +44,12 @@ function variable(...names: string[]): string | undefined {
 
 /** What the engine needs of this group and of the environment. The key travels with each call instead. */
 export function webSettings(config: z.output<typeof searchConfig>): WebSettings {
-  const { apiKey: _apiKey, backend, baseURL, ...shared } = config
+  const { apiKey: _apiKey, backend, baseURL, reviewModel, ...shared } = config
   return {
     ...shared,
     backend: backend === 'auto' ? undefined : backend,
     baseUrl: baseURL || variable('DEEPSEEK_SEARCH_BASE_URL'),
+    reviewModel: config.reviewClaims ? reviewModel : undefined,
     environment: {
       httpsProxy: variable('HTTPS_PROXY', 'https_proxy', 'ALL_PROXY', 'all_proxy'),
       httpProxy: variable('HTTP_PROXY', 'http_proxy', 'ALL_PROXY', 'all_proxy'),

@@ -2,7 +2,7 @@
 //!
 //! A request is one to four lanes, each with its own claims and searches. Lanes run side by side and share
 //! only their pages. A claim is covered by one excerpt of one page; a provider's text never counts. The judge
-//! finds passages by their words, and where the call brings a model along, that model has the last word on them.
+//! finds passages by their words, and where there is a model to ask, that model has the last word on them.
 
 mod batch;
 pub mod dates;
@@ -47,6 +47,8 @@ pub async fn research(
     let mut progress: Vec<_> = lanes.iter().map(Progress::new).collect();
     let limit = Duration::from_millis(web.settings().research_timeout_ms.into());
     {
+        let named_model = review::named_model(&engine.web, access);
+        let ask_model = named_model.as_ref().or(ask_model);
         let means = Means { web, access, ask_model, call, pages: Pages::new(web, call) };
         let work = join_all(lanes.iter().zip(&mut progress).map(|(lane, progress)| progress.run(lane, &means)));
         call.cancel.run_until_cancelled(tokio::time::timeout(limit - MAX_HEAD_START.min(limit / 10), work)).await;

@@ -35,6 +35,8 @@ pub struct WebSettings {
     pub fetch_timeout_ms: u32,
     /// The time limit of a research call, in milliseconds.
     pub research_timeout_ms: u32,
+    /// A model on the Messages endpoint that reviews claims, in place of any that a call brings along.
+    pub review_model: Option<String>,
     /// The time limit of one review of claims by a model, in milliseconds.
     pub review_timeout_ms: u32,
     /// The most sources that a research call returns.

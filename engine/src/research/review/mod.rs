@@ -10,10 +10,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::BoxFuture;
+use tokio::time::Instant;
 
 use super::judge::{Passage, Verdict};
 use super::request::Claim;
-use crate::web::Page;
+use crate::web::{Access, Page, Web};
 pub use prompt::ModelPrompt;
 
 /// The most passages that are read for one claim at a time.
@@ -23,6 +24,18 @@ pub(super) const CLAIMS_PER_REQUEST: usize = 8;
 
 /// Gives a model's reply, or why there is none.
 pub type AskModel = Arc<dyn Fn(ModelPrompt) -> BoxFuture<'static, Result<String, String>> + Send + Sync>;
+
+/// Asks the model that the settings name, if they name one.
+pub(super) fn named_model(web: &Arc<Web>, access: &Access) -> Option<AskModel> {
+    let (model, web, access) = (web.settings().review_model.clone()?, web.clone(), access.clone());
+    Some(Arc::new(move |ModelPrompt { system, user }| {
+        let (model, web, access) = (model.clone(), web.clone(), access.clone());
+        Box::pin(async move {
+            let deadline = Instant::now() + Duration::from_millis(web.settings().review_timeout_ms.into());
+            web.complete(&model, &system, &user, &access, deadline).await.map_err(|error| error.message)
+        })
+    }))
+}
 
 /// A passage that may state a claim.
 pub(super) struct Offer {

@@ -81,7 +81,7 @@ impl Endpoint<'_> {
             402 => "Top up the account's balance.".into(),
             408 | 429 | 500.. => "Try again later.".into(),
             300..=399 => "Redirects are not followed: set search.baseURL to the final address.".into(),
-            _ => "Check search.baseURL and search.model.".into(),
+            _ => "Check search.baseURL, and search.model or search.reviewModel.".into(),
         }
     }
 }

@@ -30,14 +30,17 @@ pub(super) fn url(settings: &WebSettings) -> Result<Url> {
     Ok(url)
 }
 
+pub(super) async fn post(endpoint: &Endpoint<'_>, body: &Value) -> Result<Value> {
+    let headers = [("x-api-key", endpoint.key), ("anthropic-version", endpoint.web.settings.api_version.as_str())];
+    endpoint.post(&headers, body).await.map_err(|failure| failure.error)
+}
+
 pub(super) async fn ask(endpoint: &Endpoint<'_>, question: &Question<'_>) -> Result<Listing> {
-    let settings = &endpoint.web.settings;
-    let headers = [("x-api-key", endpoint.key), ("anthropic-version", settings.api_version.as_str())];
-    let mut body = first_request(settings, question);
+    let mut body = first_request(&endpoint.web.settings, question);
     let mut blocks: Vec<Value> = Vec::new();
     let mut continuations = 0;
     loop {
-        let reply = endpoint.post(&headers, &body).await.map_err(|failure| failure.error)?;
+        let reply = post(endpoint, &body).await?;
         blocks.extend(items(&reply["content"]).iter().cloned());
         let (sources, errors) = read(&blocks);
         if !sources.is_empty() {
@@ -110,7 +113,7 @@ fn is_result_block(block: &Value) -> bool {
 }
 
 /// Anthropic gives a failure as one object where DeepSeek puts it in the list.
-fn items(content: &Value) -> &[Value] {
+pub(super) fn items(content: &Value) -> &[Value] {
     match content {
         Value::Array(items) => items,
         Value::Object(_) => std::slice::from_ref(content),

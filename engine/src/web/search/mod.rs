@@ -1,5 +1,6 @@
 //! One search, over whichever back end the user has.
 
+mod completion;
 mod endpoint;
 mod host;
 mod messages;
@@ -52,6 +53,12 @@ pub struct Access {
     pub api_key: Option<String>,
     /// The host's own provider.
     pub host: Option<HostSearch>,
+}
+
+impl Access {
+    fn key(&self) -> Option<&str> {
+        self.api_key.as_deref().map(str::trim).filter(|key| !key.is_empty())
+    }
 }
 
 /// What one search found.
@@ -156,9 +163,8 @@ impl Web {
     }
 
     fn plan<'a>(&self, access: &'a Access) -> Result<Plan<'a>> {
-        let key = access.api_key.as_deref().map(str::trim).filter(|key| !key.is_empty());
         let needs_messages = self.settings.base_url.is_some() || self.search_api_absent.load(Relaxed);
-        match (self.settings.backend, key, &access.host) {
+        match (self.settings.backend, access.key(), &access.host) {
             (None, Some(key), _) if needs_messages => Ok(Plan::Messages { key }),
             (None | Some(SearchBackend::Deepseek), Some(key), _) => Ok(Plan::SearchApi { key }),
             (Some(SearchBackend::Messages), Some(key), _) => Ok(Plan::Messages { key }),
