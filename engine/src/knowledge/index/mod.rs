@@ -17,8 +17,10 @@ use super::body;
 use super::record::Record;
 use crate::{Cancel, Code, Error, Result};
 
-/// Rises with any change to the terms of a text or to the index's tables. An older index is then rebuilt.
-const VERSION: i64 = 1;
+/// Rises with any change to the terms of a text or to the index's tables.
+const REVISION: i64 = 1;
+/// An older index is rebuilt. The compiler's Unicode tables count too, since they say what is a letter.
+const VERSION: i64 = REVISION * 100 + char::UNICODE_VERSION.0 as i64;
 
 /// Whether the index was made by this release's analyser. Fails if by a later one's.
 pub(super) fn is_up_to_date(connection: &Connection) -> Result<bool> {
