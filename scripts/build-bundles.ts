@@ -20,7 +20,7 @@ const bundles = await Promise.all([
     lineLimit: 200,
     format: 'esm',
     platform: 'node',
-    target: 'node22',
+    target: 'node26',
     external: ['#native'],
     // Bundled CommonJS packages still `require` Node's own modules.
     banner: { js: "const require = process.getBuiltinModule('node:module').createRequire(import.meta.url);" },

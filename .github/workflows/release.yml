@@ -19,7 +19,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
-        with: { node-version: 24 }
+        with: { node-version: 26 }
       - uses: Swatinem/rust-cache@v2
       - run: bash .ci/run
 
@@ -29,8 +29,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
-        with: { node-version: 24 }
-      - uses: mamba-org/setup-micromamba@v2
+        with: { node-version: 26 }
       - run: npm ci --ignore-scripts
       - run: node scripts/release/index.ts --platform linux-x64-gnu linux-arm64-gnu
       - uses: actions/upload-artifact@v4
@@ -49,7 +48,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
-        with: { node-version: 24 }
+        with: { node-version: 26 }
       - uses: Swatinem/rust-cache@v2
       - run: npm run build
       - run: cargo test --release
@@ -61,7 +60,7 @@ jobs:
 
   build-musl:
     runs-on: ubuntu-24.04
-    container: node:24-alpine
+    container: node:26-alpine
     defaults:
       run:
         shell: sh
@@ -72,9 +71,7 @@ jobs:
       - run: apk add --no-cache bash build-base chromium font-noto-cjk git rustup
       - run: rustup-init -y --profile minimal && echo "$HOME/.cargo/bin" >> "$GITHUB_PATH"
       - uses: actions/checkout@v5
-      # The Node that npm would install is built for glibc, so this job uses the image's.
-      - run: npm ci --ignore-scripts && npm rebuild pnpm && node scripts/build.ts
-      - run: cargo test --release && npm run install:hosts && npm run jest
+      - run: npm test
       - uses: actions/upload-artifact@v4
         with:
           name: binary-linux-musl
@@ -88,13 +85,11 @@ jobs:
       fail-fast: false
       matrix:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
-        node: ['22.19', '24']
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
-        with:
-          node-version: ${{ matrix.node }}
+        with: { node-version: 26 }
       - uses: actions/download-artifact@v5
         with: { pattern: binary-*, merge-multiple: true }
       - if: matrix.os == 'ubuntu-24.04-arm'
@@ -111,7 +106,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
-        with: { node-version: 24 }
+        with: { node-version: 26 }
       - uses: actions/download-artifact@v5
         with: { pattern: binary-*, merge-multiple: true, path: binaries }
       - run: test "$GITHUB_REF_NAME" = "v$(node -p "require('./package.json').version")"

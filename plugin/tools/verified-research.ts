@@ -104,11 +104,9 @@ class Passages {
 
   label(attributes: Parameters<typeof sourceBlock>[0], text: string): string {
     const key = JSON.stringify([attributes, text])
-    if (!this.#numbers.has(key)) {
-      this.#numbers.set(key, this.blocks.length + 1)
+    const add = (): number =>
       this.blocks.push(sourceBlock({ passage: this.blocks.length + 1, ...attributes }, quoted(text)))
-    }
-    return `passage ${this.#numbers.get(key)}`
+    return `passage ${this.#numbers.getOrInsertComputed(key, add)}`
   }
 }
 

@@ -1,34 +1,19 @@
-/** Cross-builds the addon on x64 Linux, with a private toolchain in `.cross/`. Needs micromamba and Python 3. */
+/** Cross-builds the addon on x64 Linux, with a private linker in `.cross/`. Needs rustup and Python 3. */
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, join } from 'node:path'
 import { ROOT, run } from '../run.ts'
 import { binaryName, type Platform, TARGETS } from './platforms.ts'
 
-/** Windows needs Microsoft's SDK, and conda-forge has no musl standard library: the workflow builds those two. */
+/** Windows needs Microsoft's SDK, and musl is built where it is tested: the workflow builds those two. */
 export const CROSS_PLATFORMS: Platform[] = ['linux-x64-gnu', 'linux-arm64-gnu', 'darwin-arm64', 'darwin-x64']
 
-/** The newest Rust for which conda-forge has all four standard libraries. */
-const RUST = '1.94.0'
 const GLIBC = '2.17'
 const CROSS = join(ROOT, '.cross')
 const FRAMEWORKS = join(CROSS, 'frameworks')
 
-function installToolchain(): void {
-  if (!existsSync(join(CROSS, 'rust/bin/cargo'))) {
-    const libraries = CROSS_PLATFORMS.map((platform) => `rust-std-${TARGETS[platform]}=${RUST}`)
-    run('micromamba', [
-      'create',
-      '-y',
-      '-p',
-      join(CROSS, 'rust'),
-      '-c',
-      'conda-forge',
-      '--no-deps',
-      `rust=${RUST}`,
-      ...libraries,
-    ])
-  }
+function installToolchain(target: string): void {
+  run('rustup', ['target', 'add', target])
   if (!existsSync(join(CROSS, 'zig/bin/cargo-zigbuild'))) {
     run('python3', ['-m', 'venv', join(CROSS, 'zig')])
     run(join(CROSS, 'zig/bin/pip'), ['install', 'ziglang==0.15.2', 'cargo-zigbuild==0.24.1'])
@@ -56,8 +41,8 @@ function writeFrameworkStubs(): void {
 
 /** Builds one platform's binary into `folder`. */
 export function crossBuild(platform: Platform, folder: string): void {
-  installToolchain()
   const target = TARGETS[platform]
+  installToolchain(target)
   const mac = platform.startsWith('darwin')
   // Panic messages name source files; the builder's folders stay out of them.
   const flags = [
@@ -71,7 +56,7 @@ export function crossBuild(platform: Platform, folder: string): void {
   run('cargo', ['zigbuild', '--release', '--locked', '--target', mac ? target : `${target}.${GLIBC}`], {
     env: {
       ...process.env,
-      PATH: [join(CROSS, 'rust/bin'), join(CROSS, 'zig/bin'), process.env.PATH].join(delimiter),
+      PATH: [join(CROSS, 'zig/bin'), process.env.PATH].join(delimiter),
       CARGO_TARGET_DIR: join(CROSS, 'target'),
       CARGO_ENCODED_RUSTFLAGS: flags.join('\x1f'),
     },

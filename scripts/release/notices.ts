@@ -46,7 +46,7 @@ export function thirdPartyNotices(bundled: string[]): string {
       .filter((entry) => entry.isFile() && /^(licen[cs]e|copying|copyright|notice)/i.test(entry.name))
       .map((entry) => readFileSync(join(folder, entry.name), 'utf8').trim())
     for (const text of texts.length > 0 ? texts.toSorted() : [`Licensed under ${license}.`]) {
-      holders.set(text, [...(holders.get(text) ?? []), `${name} ${version}`])
+      holders.getOrInsert(text, []).push(`${name} ${version}`)
     }
   }
   return Array.from(holders, ([text, names]) => `${names.join(', ')}\n\n${text}\n`).join(`\n${'-'.repeat(80)}\n\n`)

@@ -234,5 +234,5 @@ fn covers(outer: &Range<usize>, inner: &Range<usize>) -> bool {
 /// What stands between each pair of double quotes. A quote with no partner is punctuation.
 fn quoted_ranges(text: &str) -> Vec<Range<usize>> {
     let quotes: Vec<_> = text.match_indices(['"', '“', '”', '＂']).collect();
-    quotes.chunks_exact(2).map(|pair| pair[0].0 + pair[0].1.len()..pair[1].0).collect()
+    quotes.as_chunks().0.iter().map(|[(open, mark), (close, _)]| open + mark.len()..*close).collect()
 }

@@ -9,8 +9,7 @@ const traced = new WeakMap<Book, Set<string>>()
 
 /** Tells the store of each link in the caller's ancestry that the host still knows. */
 export async function traceAncestry(host: HostContext, book: Book, { parent }: Caller): Promise<void> {
-  const known = traced.get(book) ?? new Set<string>()
-  traced.set(book, known)
+  const known = traced.getOrInsert(book, new Set())
   const walked = new Set<string>()
   while (parent && !known.has(parent) && !walked.has(parent)) {
     walked.add(parent)

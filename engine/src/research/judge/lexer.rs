@@ -179,8 +179,7 @@ impl Word {
 
 /// The bytes of the word that `text` starts with. `U.S.`, `utf8mb4_bin` and Markdown's `a\_b` are each one word.
 fn word_length(text: &str) -> usize {
-    let initials =
-        text.as_bytes().chunks_exact(2).take_while(|pair| pair[0].is_ascii_uppercase() && pair[1] == b'.').count();
+    let initials = text.as_bytes().as_chunks().0.iter().take_while(|pair| matches!(pair, [b'A'..=b'Z', b'.'])).count();
     if initials > 1 {
         return initials * 2 - 1;
     }
