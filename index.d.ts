@@ -1130,9 +1130,13 @@ retrievedAt: string,
  */
 route: FetchRoute, 
 /**
- * The selection or projection.
+ * The selection or projection, with `null` for its rows.
  */
-answer: FeedAnswer, };
+answer: FeedAnswer, 
+/**
+ * Its rows, as JSON arrays that are small enough to parse between turns of the event loop.
+ */
+rowBatches: Array<string>, };
 
 /**
  * Sources after sanitising, merging and filtering.

@@ -33,6 +33,12 @@ async function sourceFor(reply, search) {
 const fetchError = (code) => ({ code: `VERIFIED_RESEARCH_FETCH_${code}` })
 const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)))
 
+test.each([0, 1, 20_000])('a feed of %i rows arrives whole and in order', async (length) => {
+  const rows = Array.from({ length }, (_, index) => ({ id: `第 ${index} 行,\n]` }))
+  const { projection } = await project(json(rows))
+  expect(projection.rows).toEqual(rows.map((values, sourceIndex) => ({ sourceIndex, values })))
+})
+
 test('follows redirects within the allowlist, over HTTPS, sending no cookie and showing no secret', async () => {
   world.web.sites['https://www.acme.example/feed'] = json(ROWS)
   const moved = { status: 301, headers: { location: 'http://www.acme.example/feed?sig=s3cret', 'set-cookie': 'a=1' } }

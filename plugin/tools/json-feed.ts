@@ -1,4 +1,5 @@
 /** What the three JSON tools share: their arguments, the call, and the text for the model. */
+import { setImmediate } from 'node:timers/promises'
 import * as z from 'zod'
 import type { FeedAnswer, FeedRequest, FeedSource, FeedTool, FetchedFeed } from '#native'
 import { count, sourceBlock } from '../model-text.ts'
@@ -41,7 +42,7 @@ export const feedArguments = z.object({
   offset,
 })
 
-type Provenance = Omit<FetchedFeed, 'answer'>
+type Provenance = Omit<FetchedFeed, 'answer' | 'rowBatches'>
 type FeedValue = Provenance & ({ selection: FeedAnswer } | { projection: FeedAnswer })
 
 const answerOf = (value: FeedValue): FeedAnswer => ('selection' in value ? value.selection : value.projection)
@@ -101,7 +102,14 @@ export function defineFeedTool(
       const { sourceUrl, allowedDomains, ...request } = camelCased(args) as FeedSource & FeedRequest
       const isForModel = host?.execution !== undefined && host.execution.parent === undefined
       const paged = { ...request, pageBytes: isForModel ? MODEL_PAGE_BYTES : undefined }
-      const { answer, ...provenance } = await store.queryFeed(kind, { sourceUrl, allowedDomains }, paged, call)
+      const { answer, rowBatches, ...provenance } = await store.queryFeed(
+        kind,
+        { sourceUrl, allowedDomains },
+        paged,
+        call,
+      )
+      answer.rows = []
+      for (const batch of rowBatches) answer.rows.push(...(JSON.parse(await setImmediate(batch)) as FeedAnswer['rows']))
       return kind === 'projection' ? { ...provenance, projection: answer } : { ...provenance, selection: answer }
     },
     render,

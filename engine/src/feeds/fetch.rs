@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::fault::INVALID_UTF8;
+use super::page::take_in_batches;
 use super::query::Query;
 use super::{FeedAnswer, FeedRequest, FeedTool, MAX_FEED_BYTES, run};
 use crate::citations::{Origin, Shown};
@@ -35,8 +36,10 @@ pub struct FetchedFeed {
     pub retrieved_at: String,
     /// How it was reached.
     pub route: FetchRoute,
-    /// The selection or projection.
+    /// The selection or projection, with `null` for its rows.
     pub answer: FeedAnswer,
+    /// Its rows, as JSON arrays that are small enough to parse between turns of the event loop.
+    pub row_batches: Vec<String>,
 }
 
 /// Fetches a feed and answers from it. A faulty request is refused before anything is fetched.
@@ -57,7 +60,7 @@ pub async fn query_url(
     let download = engine.web.download(&link, Some(&allowlist), purpose, call).await?;
     let (receipts, call) = (engine.receipts.clone(), call.clone());
     off_thread(move || {
-        let answer = read(query, &download, &call.cancel)?;
+        let mut answer = read(query, &download, &call.cancel)?;
         call.check()?;
         let (source_url, final_url) = (link.to_string(), download.link.to_string());
         let shown = Shown {
@@ -71,7 +74,8 @@ pub async fn query_url(
             text: receipt_text(&answer),
         };
         receipts.record(&call.caller, vec![shown]);
-        Ok(FetchedFeed { source_url, final_url, retrieved_at: download.retrieved_at, route: download.route, answer })
+        let (Download { retrieved_at, route, .. }, row_batches) = (download, take_in_batches(&mut answer));
+        Ok(FetchedFeed { source_url, final_url, retrieved_at, route, answer, row_batches })
     })
     .await
 }

@@ -14,8 +14,11 @@ use super::request::FeedTool;
 use super::tree::{Item, Type};
 use super::walk::{Chosen, Row, Walk};
 
-/// As much JSON as JavaScript parses without a pause that anyone would notice.
 const DEFAULT_PAGE_BYTES: u32 = 2 << 20;
+/// As much JSON as JavaScript parses in a millisecond or two.
+const BATCH_BYTES: usize = 128 << 10;
+/// What stands between a page's rows, and nowhere else in it.
+const BETWEEN_ROWS: &str = ",\n";
 const MAX_SCALAR_BYTES: usize = 64 << 10;
 
 struct Writer<'a> {
@@ -41,7 +44,7 @@ pub(super) fn write_page<'a>(walk: &'a Walk<'a>, chosen: &Chosen<'a>, answer: &m
         let before = writer.json.len();
         writer.project(row, &query.outer).map_err(in_row)?;
         if is_on_page {
-            writer.open_row(row, chosen.are_members, if is_first { "" } else { ",\n" });
+            writer.open_row(row, chosen.are_members, if is_first { "" } else { BETWEEN_ROWS });
         }
         let nested_offset = query.request.nested.as_ref().and_then(|nested| nested.offset).filter(|_| is_first);
         let unwritten = writer.nested(row, is_on_page.then(|| nested_offset.unwrap_or(0))).map_err(in_row)?;
@@ -61,6 +64,20 @@ pub(super) fn write_page<'a>(walk: &'a Walk<'a>, chosen: &Chosen<'a>, answer: &m
     let rows = String::from_utf8(writer.json).ok().and_then(|json| RawValue::from_string(json).ok());
     answer.rows = rows.ok_or_else(|| INVALID_UTF8.fault("the feed is not UTF-8."))?;
     Ok(())
+}
+
+/// Moves a page's rows out of `answer`, as JSON arrays that each end with a whole row.
+pub(super) fn take_in_batches(answer: &mut FeedAnswer) -> Vec<String> {
+    let page = std::mem::take(&mut answer.rows);
+    let mut rest = &page.get()[1..page.get().len() - 1];
+    let mut batches = Vec::new();
+    while !rest.is_empty() {
+        let least = rest.floor_char_boundary(BATCH_BYTES);
+        let end = rest[least..].find(BETWEEN_ROWS).map_or(rest.len(), |more| least + more);
+        batches.push(format!("[{}]", &rest[..end]));
+        rest = rest[end..].trim_start_matches(BETWEEN_ROWS);
+    }
+    batches
 }
 
 impl<'a> Writer<'a> {
