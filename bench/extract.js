@@ -42,7 +42,7 @@ async function pdfjs({ bytes }) {
   const resources = { cMapUrl: pdfjsFolder('cmaps'), standardFontDataUrl: pdfjsFolder('standard_fonts') }
   const file = await getDocument({ data: new Uint8Array(bytes), verbosity: 0, ...resources }).promise
   for (let page = 1; page <= file.numPages; page++) await (await file.getPage(page)).getTextContent()
-  await file.destroy()
+  await file.loadingTask.destroy()
 }
 
 /** How often each run of four words occurs. */

@@ -2,7 +2,8 @@
 //
 // Feeds are generated, at about 340 bytes a row. Every contender starts from the same bytes, hashes them and makes
 // the same selection, and the answers are compared. The peers skip date validation and limits; JSON.parse also
-// rounds numbers and ignores repeated keys. Times are medians of wall time, taken in turns.
+// rounds numbers and ignores repeated keys. Times are medians of wall time, taken in turns with one peer at a
+// time: a peer's garbage is collected while our call is awaited, and must not count in the other's ratio.
 import assert from 'node:assert/strict'
 import { createHash } from 'node:crypto'
 import { Readable } from 'node:stream'
@@ -119,19 +120,16 @@ for (const size of [2, 32]) {
   for (const [name, job] of Object.entries(JOBS)) {
     const { evidenceSha256, rows } = await job.ours(bytes)
     for (const peer of [lossless, builtIn]) assert.deepEqual({ evidenceSha256, rows }, peer(job, bytes))
-    const contenders = {
-      ours: () => job.ours(bytes),
-      lossless: () => lossless(job, bytes),
-      builtIn: () => builtIn(job, bytes),
-    }
-    const ms = await race(contenders, size > 2 ? 3 : 21)
+    const against = (peer) => race({ ours: () => job.ours(bytes), peer: () => peer(job, bytes) }, size > 2 ? 21 : 3)
+    const [plain, exact] = [await against(builtIn), await against(lossless)]
     speed.push({
       job: `${name}, ${size} MiB`,
-      'Sourcebook ms': ms.ours,
-      'lossless-json ms': ms.lossless,
-      'ratio (target 6)': ms.lossless / ms.ours,
-      'JSON.parse ms': ms.builtIn,
-      'ratio (target 1, aim 2)': ms.builtIn / ms.ours,
+      'Sourcebook ms': plain.ours,
+      'JSON.parse ms': plain.peer,
+      'ratio (target 1, aim 2)': plain.peer / plain.ours,
+      'beside lossless-json, ms': exact.ours,
+      'lossless-json ms': exact.peer,
+      'ratio (target 6)': exact.peer / exact.ours,
     })
   }
 }
