@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, test } from '@jest/globals'
 import { sourcebook } from '../support/cli.js'
 import { replyTo, reviewer } from '../support/reviewer.js'
-import { makeScratch, until, writeFiles } from '../support/scratch.js'
+import { makeScratch, until } from '../support/scratch.js'
 import { json, MESSAGES_API, webPerTest } from '../support/web.js'
 
 const world = webPerTest()
@@ -163,8 +163,7 @@ describe('a model named in the configuration', () => {
 
   test('reviews on the command line, with the search key and no tools', async () => {
     Object.assign(world.web.sites, { [NEWS]: PAGE, [MESSAGES_API]: answers })
-    const scratch = makeScratch()
-    writeFiles(scratch.workspace, { 'config.json': JSON.stringify({ search }) })
+    const scratch = makeScratch({ 'config.json': JSON.stringify({ search }) })
     const args = JSON.stringify({ query: 'Acme', claims: [REWORDED], seed_urls: [NEWS] })
     const env = { ...world.web.env, DEEPSEEK_API_KEY: 'the-key' }
     const { stdout } = await sourcebook(scratch, ['call', 'verified_research', args, '--config', 'config.json'], {

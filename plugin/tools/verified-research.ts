@@ -104,9 +104,9 @@ class Passages {
 
   label(attributes: Parameters<typeof sourceBlock>[0], text: string): string {
     const key = JSON.stringify([attributes, text])
-    const add = (): number =>
-      this.blocks.push(sourceBlock({ passage: this.blocks.length + 1, ...attributes }, quoted(text)))
-    return `passage ${this.#numbers.getOrInsertComputed(key, add)}`
+    const passage = this.#numbers.getOrInsert(key, this.blocks.length + 1)
+    if (passage > this.blocks.length) this.blocks.push(sourceBlock({ passage, ...attributes }, quoted(text)))
+    return `passage ${passage}`
   }
 }
 

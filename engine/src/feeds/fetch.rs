@@ -74,7 +74,8 @@ pub async fn query_url(
             text: receipt_text(&answer),
         };
         receipts.record(&call.caller, vec![shown]);
-        let (Download { retrieved_at, route, .. }, row_batches) = (download, take_in_batches(&mut answer));
+        let Download { retrieved_at, route, .. } = download;
+        let row_batches = take_in_batches(&mut answer);
         Ok(FetchedFeed { source_url, final_url, retrieved_at, route, answer, row_batches })
     })
     .await
