@@ -11,7 +11,7 @@ const ROWS = [{ id: 'a' }]
 /** 放假通知 in GBK. */
 const GBK = Buffer.from('b7c5bcd9cda8d6aa', 'hex')
 
-async function project(reply, { url = FEED, signal, ...options } = {}) {
+async function project(reply, { url = FEED, signal, nested, ...options } = {}) {
   world.web.sites[FEED] = reply
   const book = await world.open(options)
   const args = {
@@ -19,6 +19,7 @@ async function project(reply, { url = FEED, signal, ...options } = {}) {
     allowed_domains: ['acme.example'],
     array_pointer: '',
     project: [{ name: 'id', pointer: '/id' }],
+    nested,
   }
   return book.call('verified_json_projection', args, { signal })
 }
@@ -37,6 +38,15 @@ test.each([0, 1, 20_000])('a feed of %i rows arrives whole and in order', async 
   const rows = Array.from({ length }, (_, index) => ({ id: `第 ${index} 行,\n]` }))
   const { projection } = await project(json(rows))
   expect(projection.rows).toEqual(rows.map((values, sourceIndex) => ({ sourceIndex, values })))
+})
+
+test('so do nested rows, however many one row has', async () => {
+  const partsOf = (length) => Array.from({ length }, (_, index) => ({ id: `第 ${index},{"sourceIndex":,{` }))
+  const rows = [1, 9000, 0, 5000, 2].map((length) => ({ id: `${length}`, parts: partsOf(length) }))
+  const nested = { array_pointer: '/parts', project: [{ name: 'id', pointer: '/id' }] }
+  const { projection } = await project(json(rows), { nested })
+  const read = ({ values, nested: own }) => ({ ...values, parts: own.rows.map((row) => row.values) })
+  expect(projection.rows.map(read)).toEqual(rows)
 })
 
 test('follows redirects within the allowlist, over HTTPS, sending no cookie and showing no secret', async () => {

@@ -45,6 +45,17 @@ export const feedArguments = z.object({
 type Provenance = Omit<FetchedFeed, 'answer' | 'rowBatches'>
 type FeedValue = Provenance & ({ selection: FeedAnswer } | { projection: FeedAnswer })
 
+/** Lets the event loop turn between batches. A first row with no index continues the nested rows of the one before. */
+async function parseRows(batches: string[]): Promise<FeedAnswer['rows']> {
+  const rows: FeedAnswer['rows'] = []
+  for (const batch of batches) {
+    const more = JSON.parse(await setImmediate(batch)) as FeedAnswer['rows']
+    if (more[0]?.sourceIndex === undefined) rows.at(-1)?.nested?.rows.push(...(more.shift()?.nested?.rows ?? []))
+    rows.push(...more)
+  }
+  return rows
+}
+
 const answerOf = (value: FeedValue): FeedAnswer => ('selection' in value ? value.selection : value.projection)
 
 function summarise(answer: FeedAnswer): string {
@@ -108,8 +119,7 @@ export function defineFeedTool(
         paged,
         call,
       )
-      answer.rows = []
-      for (const batch of rowBatches) answer.rows.push(...(JSON.parse(await setImmediate(batch)) as FeedAnswer['rows']))
+      answer.rows = await parseRows(rowBatches)
       return kind === 'projection' ? { ...provenance, projection: answer } : { ...provenance, selection: answer }
     },
     render,

@@ -19,6 +19,8 @@ const DEFAULT_PAGE_BYTES: u32 = 2 << 20;
 const BATCH_BYTES: usize = 128 << 10;
 /// What stands between a page's rows, and nowhere else in it.
 const BETWEEN_ROWS: &str = ",\n";
+/// What stands between nested rows, with the start of the next. No string holds it, since its quotes are bare.
+const NEXT_NESTED_ROW: &str = r#",{"sourceIndex":"#;
 const MAX_SCALAR_BYTES: usize = 64 << 10;
 
 struct Writer<'a> {
@@ -66,16 +68,20 @@ pub(super) fn write_page<'a>(walk: &'a Walk<'a>, chosen: &Chosen<'a>, answer: &m
     Ok(())
 }
 
-/// Moves a page's rows out of `answer`, as JSON arrays that each end with a whole row.
+/// Moves a page's rows out of `answer`, as JSON arrays. A row that is cut goes on in the next, with only `nested.rows`.
 pub(super) fn take_in_batches(answer: &mut FeedAnswer) -> Vec<String> {
     let page = std::mem::take(&mut answer.rows);
     let mut rest = &page.get()[1..page.get().len() - 1];
-    let mut batches = Vec::new();
+    let (mut batches, mut opening) = (Vec::new(), "");
     while !rest.is_empty() {
-        let least = rest.floor_char_boundary(BATCH_BYTES);
-        let end = rest[least..].find(BETWEEN_ROWS).map_or(rest.len(), |more| least + more);
-        batches.push(format!("[{}]", &rest[..end]));
-        rest = rest[end..].trim_start_matches(BETWEEN_ROWS);
+        let is_cut = |at: &usize| {
+            [BETWEEN_ROWS, NEXT_NESTED_ROW].iter().any(|cut| rest.as_bytes()[*at..].starts_with(cut.as_bytes()))
+        };
+        let (batch, later) = rest.split_at((BATCH_BYTES..rest.len()).find(is_cut).unwrap_or(rest.len()));
+        let (closing, reopening) =
+            if later.starts_with(NEXT_NESTED_ROW) { ("]}}", r#"{"nested":{"rows":["#) } else { ("", "") };
+        batches.push(format!("[{opening}{batch}{closing}]"));
+        (rest, opening) = (later.trim_start_matches([',', '\n']), reopening);
     }
     batches
 }
