@@ -120,7 +120,7 @@ for (const size of [2, 32]) {
   for (const [name, job] of Object.entries(JOBS)) {
     const { evidenceSha256, rows } = await job.ours(bytes)
     for (const peer of [lossless, builtIn]) assert.deepEqual({ evidenceSha256, rows }, peer(job, bytes))
-    const against = (peer) => race({ ours: () => job.ours(bytes), peer: () => peer(job, bytes) }, size > 2 ? 21 : 3)
+    const against = (peer) => race({ ours: () => job.ours(bytes), peer: () => peer(job, bytes) }, size > 2 ? 3 : 21)
     const [plain, exact] = [await against(builtIn), await against(lossless)]
     speed.push({
       job: `${name}, ${size} MiB`,
